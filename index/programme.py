@@ -1,0 +1,66 @@
+"""What was inferred about one file: who is in it, when, in which role and under which name."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from index.box import Box
+from index.spans import Span
+
+if TYPE_CHECKING:
+    from index.evidence import Sample
+
+
+class Role(StrEnum):
+    SPEAKING = "speaking"
+    SILENT = "silent"
+    OFFSCREEN = "offscreen"
+
+
+@dataclass(frozen=True)
+class Appearance:
+    """A stretch of one shot in which one figure has one role. The library turns it into a hit."""
+
+    shot: int
+    span: Span
+    role: Role
+    # The probability that the figure and the role are right.
+    score: float
+    box: Box | None
+    # What ties this stretch to the figure, strongest first: "lips", "voice", "face", "screen time"...
+    cues: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Naming:
+    """A name that the evidence gives to a figure."""
+
+    name: str
+    description: str | None
+    # The mention behind it.
+    source: str
+    time: float
+    confidence: float
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """One human within one file. The library links figures into people."""
+
+    appearances: tuple[Appearance, ...]
+    # Positions in the evidence.
+    tracks: tuple[int, ...]
+    turns: tuple[int, ...]
+    # At most one for each expert, pooled over the tracks and turns.
+    samples: tuple[Sample, ...]
+    naming: Naming | None = None
+    # Readings too doubtful to name anyone, likeliest first.
+    suggestions: tuple[Naming, ...] = ()
+    portrait: bytes = b""  # JPEG
+
+
+@dataclass(frozen=True, eq=False)
+class Programme:
+    figures: tuple[Figure, ...]
