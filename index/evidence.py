@@ -105,6 +105,14 @@ class Mention:
     label: str | None = None
 
 
+@dataclass(frozen=True)
+class Subtitle:
+    """Words of one speaker, moved to the time at which they were said."""
+
+    span: Span
+    text: str
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
     recording: Recording
@@ -116,3 +124,4 @@ class Evidence:
     mentions: tuple[Mention, ...]
     # Seconds by which the sound comes after the lips.
     lag: float = 0.0
+    subtitles: tuple[Subtitle, ...] = ()

@@ -59,6 +59,8 @@ class Figure:
     # Readings too doubtful to name anyone, likeliest first.
     suggestions: tuple[Naming, ...] = ()
     portrait: bytes = b""  # JPEG
+    # Positions in the evidence of the subtitles that this figure speaks.
+    subtitles: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
