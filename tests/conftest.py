@@ -1,0 +1,24 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def folder_from(variable, holds):
+    if not os.environ.get(variable):
+        pytest.skip(f"set {variable} to a folder of {holds}")
+    return Path(os.environ[variable])
+
+
+@pytest.fixture(scope="session")
+def models():
+    return folder_from("RETRIEVE_MODELS", "the neural kit's models")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    return folder_from("RETRIEVE_CORPUS", "test footage")
