@@ -1,0 +1,1 @@
+"""Names written on screen or in a side file, and what counts as one."""

@@ -1,0 +1,30 @@
+"""How a name is shown."""
+
+import re
+import unicodedata
+
+# Small words inside a name, which are written in lower case.
+PARTICLES = frozenset(
+    """al bin bint binti da das de del della den der des di do dos du el ibn la le ten ter
+    van von y zu""".split()  # noqa: SIM905
+)
+
+
+def normal_case(name: str) -> str:
+    """The name with capitals where they belong. Words that already mix cases are left as written."""
+    words = unicodedata.normalize("NFC", name).split()
+    mixed = not (name.isupper() or name.islower())
+    return " ".join(_word(word, 0 < place < len(words) - 1, mixed) for place, word in enumerate(words))
+
+
+def _word(word: str, inside: bool, mixed: bool) -> str:
+    if mixed and not re.search(r"[^\W\d_]{3}", "".join(c if c.isupper() else " " for c in word)):
+        return word
+    if re.fullmatch("II|III|IV|[B-DF-HJ-NP-TV-XZ]J|[AEO]J|J[BCDKPT]", word):
+        return word
+    lower = word.replace("İ", "i").lower()
+    if inside and lower in PARTICLES:
+        return lower
+    cased = "İ" + lower.title()[1:] if word.startswith("İ") else lower.title()
+    cased = re.sub(r"(?<=\w\w['’])\w", lambda letter: letter[0].lower(), cased)
+    return re.sub(r"\bMc(\w)", lambda match: "Mc" + match[1].upper(), cased)
