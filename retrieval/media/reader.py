@@ -18,7 +18,7 @@ from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 class Media:
     """An open media file. `recording` is as its header has it until `decode` has run to the end."""
 
-    def __init__(self, path: Path, threads: int = 0) -> None:
+    def __init__(self, path: Path, threads: int = 0, audio_track: int | None = None) -> None:
         try:
             self._container = av.open(f"file:{path}", metadata_errors="replace")
         except OSError as error:
@@ -27,7 +27,7 @@ class Media:
             raise RetrieveError(f"{path}: not a video or sound file.") from error
         streams = self._container.streams
         self._video = streams.video[0] if streams.video else None
-        self._audio = streams.audio[0] if streams.audio else None
+        self._audio = streams.audio[(audio_track or 1) - 1] if streams.audio else None
         if not self._video and not self._audio:
             self._container.close()
             raise RetrieveError(f"{path}: holds no picture and no sound.")

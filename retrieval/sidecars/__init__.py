@@ -1,0 +1,1 @@
+"""Text that comes with a video: who speaks when, and subtitles."""
