@@ -28,3 +28,14 @@ def _word(word: str, inside: bool, mixed: bool) -> str:
     cased = "İ" + lower.title()[1:] if word.startswith("İ") else lower.title()
     cased = re.sub(r"(?<=\w\w['’])\w", lambda letter: letter[0].lower(), cased)
     return re.sub(r"\bMc(\w)", lambda match: "Mc" + match[1].upper(), cased)
+
+
+def mend(text: str) -> str:
+    """Undo the slips that a recogniser makes between I and l, and between O and 0."""
+    words = unicodedata.normalize("NFKC", text).split()
+    for place, word in enumerate(words):
+        if re.fullmatch(r"[l0]?[A-Z][A-Zl0'’-]+", word) and len(re.findall("[A-Z]", word)) > 2:
+            word = word.replace("l", "I").replace("0", "O")
+        words[place] = re.sub(r"(?<=[a-z])(?<!Mc)(?<!Mac)I+(?![A-Z])", lambda run: "l" * len(run[0]), word)
+    # A full stop after a title or an initial often swallows the space.
+    return re.sub(r"(?<=\w\.)(?=[A-Z][^\W\d_]{2})", " ", " ".join(words))

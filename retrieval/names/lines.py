@@ -1,0 +1,73 @@
+"""Follow one line of text while it stays on screen, and read it."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+
+import numpy as np
+
+from retrieval.media.frame import Image
+from retrieval.names import ocr, strokes
+from retrieval.names.overlay import Reading
+from retrieval.names.search import Search
+from retrieval.names.strokes import Rect
+from retrieval.names.wording import may_hold_name
+
+# Each word-sized part of a line must keep this share of its edges. Other text keeps about a third by chance.
+MIN_KEPT_SHARE = 0.55
+# Looks averaged into the picture that is read: that evens out noise, fades and what moves behind the letters.
+POOLED_LOOKS = 4
+# A first glance takes in this many line heights, about two words, with the letters squeezed.
+GLANCE_HEIGHTS, GLANCE_STRETCH = 7, 0.7
+# A reading that matters is repeated at these widths until one is certain.
+CAREFUL_STRETCHES, CERTAIN = (1.0, 1.4), 0.9
+
+
+class Line:
+    def __init__(self, rect: Rect, search: Search, start: float) -> None:
+        self.rect, self.start, self.end = rect, start, start
+        self.looks = self.looks_with_face = 0
+        self.backed = strokes.on_even_ground(rect.cut(search.grey))
+        self.banner = strokes.on_banner(search.grey, rect)
+        self.reading: Future[Reading] | None = None
+        self._letters = rect.grown(0, -rect.height / 5, -rect.height / 5)
+        self._edges = self._letters.cut(search.still).copy()
+        self._crops: list[Image] = []
+
+    def is_in(self, search: Search) -> bool:
+        starts = np.arange(0, self._letters.width, 2 * self.rect.height)
+        had, kept = (
+            np.add.reduceat(np.count_nonzero(edges, axis=0), starts)
+            for edges in (self._edges, self._edges & self._letters.cut(search.weak))
+        )
+        written = had >= had.mean() / 2
+        return bool(had.any() and np.all(kept[written] >= MIN_KEPT_SHARE * had[written]))
+
+    def see(self, search: Search, time: float, with_face: bool) -> None:
+        self.end = time
+        self.looks += 1
+        self.looks_with_face += with_face
+        if self.looks <= POOLED_LOOKS:
+            self._crops.append(search.crop(self.rect).copy())
+
+    def is_title_of(self, other: "Line") -> bool:
+        """Whether this lies just under the other line, or just after it."""
+        reach = other.rect.grown(2 * other.rect.height, 0, other.rect.height)
+        return self is not other and self.rect.within(reach).area > 0
+
+    def read(self, before: Sequence[Future[Reading]]) -> Reading:
+        """Glance at the line, and read it with care if it may hold a name or follows one."""
+        image = np.mean(self._crops, axis=0).round().astype(np.uint8)
+        self._crops = []
+        height, width = image.shape
+        whole = width <= (GLANCE_HEIGHTS + 2) * height
+        if any(may_hold_name(line.result().text) for line in before):
+            return ocr.read_line(image, GLANCE_STRETCH)
+        glance = ocr.read_line(image if whole else image[:, : GLANCE_HEIGHTS * height], GLANCE_STRETCH)
+        if not may_hold_name(glance.text):
+            return replace(glance, whole=whole)
+        readings = [glance] if whole else []
+        for stretch in CAREFUL_STRETCHES:
+            if not readings or (readings[-1].certainty < CERTAIN and may_hold_name(readings[-1].text)):
+                readings.append(ocr.read_line(image, stretch))
+        return max(readings, key=lambda reading: reading.certainty)

@@ -1,0 +1,117 @@
+"""Decide where in a picture the text detector is worth running, and run it."""
+
+from collections import deque
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from index.box import Box
+from retrieval.media.frame import Image
+from retrieval.names import ocr, strokes
+from retrieval.names.strokes import Patch, Rect
+
+# Captions are made to be legible in a picture with this many lines.
+SEARCH_LINES = 360
+# Edges are still once they have been in this many looks running.
+STILL_LOOKS = 3
+# A patch is examined again when this share of its edges is new.
+MIN_NEW_SHARE = 0.25
+MIN_LIKENESS = 0.25
+# Names are seldom written in the top part of the picture, or when nobody is in it.
+TOP_PART, UNLIKELY = 0.3, 0.5
+# The detector finds a line of this many pixels, and the smaller title under it.
+DETECTED_HEIGHT = 11
+# A patch taller than this share of the picture is several lines, or text against clutter.
+TALLEST_LINE = 0.045
+# The detector's allowance in pixels: what each look adds, and what can be saved. A patch may
+# spend savings, or run up a debt, in step with its likeness, so clutter cannot starve a caption.
+ALLOWANCE, SAVINGS = 2_000, 150_000
+# A line this many times wider than high holds a few letters at least.
+MIN_ASPECT = 1.8
+
+
+class Search:
+    """Follows the edges of one video, and reports each still line of text when it first appears."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.zoom = max(1.0, min(width, height) / SEARCH_LINES)
+        self.picture = Rect(0, 0, round(width / self.zoom), round(height / self.zoom))
+        blank: Image = np.zeros((self.picture.height, self.picture.width), np.uint8)
+        self.grey = self.strong = self.weak = self.still = blank
+        self._recent = deque([blank] * STILL_LOOKS, maxlen=STILL_LOOKS)
+        self._examined = blank.copy()
+        self._luma = blank
+        self._savings = SAVINGS / 2
+
+    def look(self, luma: Image) -> None:
+        self._luma = luma
+        self.grey = cv2.resize(luma, self.picture[2:])
+        self.strong, self.weak = strokes.edges(self.grey)
+        self._recent.append(self.weak)
+        self.still = self.strong
+        for weak in self._recent:
+            self.still = self.still & weak
+        self._examined &= self.weak | self._recent[-2]
+        self._savings = min(SAVINGS, self._savings + ALLOWANCE)
+
+    def crop(self, rect: Rect) -> Image:
+        """Part of the latest picture, at its full size."""
+        return rect.scaled(self.zoom).cut(self._luma)
+
+    def forget(self, rect: Rect) -> None:
+        """Treat whatever is here as new."""
+        rect.cut(self._examined)[:] = 0
+
+    def new_lines(self, faces: Sequence[Box]) -> list[Rect]:
+        found = []
+        for patch in sorted(self._patches(faces), key=lambda patch: -patch.likeness):
+            if self._is_new(patch.rect) and self._savings >= SAVINGS * (1 - 2 * patch.likeness):
+                lines = self._detect(patch.rect)
+                for rect in (patch.rect, *lines):
+                    rect.cut(self._examined)[:] = rect.cut(self.weak)
+                found += lines
+        return [
+            line
+            for line in found
+            if line.width >= MIN_ASPECT * line.height
+            and strokes.share(line.cut(self.still), line.cut(self.strong)) >= strokes.MIN_STILL_SHARE
+        ]
+
+    def _is_new(self, rect: Rect) -> bool:
+        return strokes.share(~rect.cut(self._examined), rect.cut(self.still)) >= MIN_NEW_SHARE
+
+    def _patches(self, faces: Sequence[Box]) -> list[Patch]:
+        patches = []
+        for rect in filter(self._is_new, strokes.rows_of_strokes(self.still)):
+            likeness = strokes.likeness(*(rect.cut(image) for image in (self.grey, self.strong, self.still)))
+            if not faces or rect.bottom < TOP_PART * self.picture.height:
+                likeness *= UNLIKELY
+            if likeness >= MIN_LIKENESS:
+                patches.append(Patch(rect, likeness))
+        return patches
+
+    def _detect(self, patch: Rect) -> list[Rect]:
+        """The lines in and next to a patch. If the patch was only part of a line, look again more widely."""
+        height = min(patch.height, TALLEST_LINE * min(self.picture[2:]))
+        scale = DETECTED_HEIGHT / height
+        region = patch.grown(2 * height, 2 * height, 2.5 * height).within(self.picture)
+        for _ in range(3):
+            self._savings -= region.area * scale**2
+            lines = [
+                line.scaled(1 / self.zoom, *region.scaled(self.zoom)[:2]).within(self.picture)
+                for line in ocr.find_lines(self.crop(region), scale / self.zoom)
+            ]
+            # A line is cut short if it ends within a letter or so of the region's side.
+            whole = [line for line in lines if self._holds(region, line.grown(line.height / 2, -1, -1))]
+            wider = region
+            for line in lines:
+                if line not in whole and line.within(patch).area:
+                    wider = wider.around(line.grown(5 * line.height, line.height, line.height))
+            if (wider := wider.within(self.picture)) == region:
+                break
+            region = wider
+        return [line for line in whole if line.height >= strokes.MIN_HEIGHT]
+
+    def _holds(self, region: Rect, rect: Rect) -> bool:
+        return rect.within(self.picture) == rect.within(region)

@@ -1,0 +1,133 @@
+"""Find what may be still text, cheaply, from the sides of its upright strokes.
+
+An edge picture has one bit for a step from dark to light and another for a step from light to dark.
+Those bits stay put under a caption even when the picture shows through it.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from retrieval.media.frame import Image
+
+RISING, FALLING = 1, 2
+# Steps in luma. An edge must be strong to be noticed and only weak to be kept, so noise does not shake it.
+STRONG_STEP, WEAK_STEP = 36, 16
+# Pixels, in a picture of at most 360 lines: the widest stroke, the widest gap, and the smallest word.
+STROKE, GAP, WORD = np.ones((1, 11), np.uint8), np.ones((1, 13), np.uint8), np.ones((3, 21), np.uint8)
+MIN_HEIGHT = 4
+# Strokes that a row through a short name crosses.
+MIN_CROSSINGS = 5
+# Letters have level edges as well as upright ones; curtains and railings do not.
+MIN_LEVEL_SHARE = 0.3
+# Of a ticker's edges, about a quarter fall on earlier ones by chance.
+MIN_STILL_SHARE = 0.5
+# A strip's border is a faint line that runs this far across the picture.
+BORDER_STEP, BANNER_WIDTH = 8, 0.6
+
+
+class Rect(NamedTuple):
+    """Pixels; the right and bottom sides are exclusive."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> int:
+        return max(0, self.width) * max(0, self.height)
+
+    def cut(self, image: Image) -> Image:
+        return image[max(0, self.top) : max(0, self.bottom), max(0, self.left) : max(0, self.right)]
+
+    def grown(self, across: float, up: float, down: float) -> "Rect":
+        sides = self.left - across, self.top - up, self.right + across, self.bottom + down
+        return Rect(*map(round, sides))
+
+    def scaled(self, factor: float, left: int = 0, top: int = 0) -> "Rect":
+        """Moved by `left` and `top`, then multiplied."""
+        return Rect(*(round((side + by) * factor) for side, by in zip(self, (left, top) * 2, strict=True)))
+
+    def within(self, other: "Rect") -> "Rect":
+        return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def around(self, other: "Rect") -> "Rect":
+        return Rect(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+
+@dataclass(frozen=True)
+class Patch:
+    """Still strokes in a row."""
+
+    rect: Rect
+    # 0..1: how much it looks like writing.
+    likeness: float
+
+
+def edges(grey: Image) -> tuple[Image, Image]:
+    """The strong edges, and all that are at least weak."""
+    padded = cv2.copyMakeBorder(grey, 0, 0, 1, 1, cv2.BORDER_REPLICATE)
+    up, down = cv2.subtract(padded[:, 2:], padded[:, :-2]), cv2.subtract(padded[:, :-2], padded[:, 2:])
+    strong, weak = (
+        cv2.threshold(up, step, RISING, cv2.THRESH_BINARY)[1]
+        | cv2.threshold(down, step, FALLING, cv2.THRESH_BINARY)[1]
+        for step in (STRONG_STEP, WEAK_STEP)
+    )
+    return strong, weak
+
+
+def share(part: Image, whole: Image) -> float:
+    """The share of the edges of `whole` that are also in `part`."""
+    return np.count_nonzero(part & whole) / max(1, np.count_nonzero(whole))
+
+
+def rows_of_strokes(still: Image) -> list[Rect]:
+    """Where rising and falling edges alternate closely, over the size of a word or more."""
+    paired = cv2.dilate(still & RISING, STROKE) & (cv2.dilate(still & FALLING, STROKE) // FALLING)
+    words = cv2.morphologyEx(cv2.morphologyEx(paired, cv2.MORPH_CLOSE, GAP), cv2.MORPH_OPEN, WORD)
+    outlines, _ = cv2.findContours(words, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    boxes = map(cv2.boundingRect, outlines)
+    return [Rect(x, y, x + w, y + h) for x, y, w, h in boxes if h >= MIN_HEIGHT]
+
+
+def likeness(grey: Image, strong: Image, still: Image) -> float:
+    """How much a crop looks like writing, from 0 to 1."""
+    rising = still & RISING
+    crossings = np.sort(np.count_nonzero(rising[:, 1:] > rising[:, :-1], axis=1))[-MIN_HEIGHT]
+    if crossings < MIN_CROSSINGS or share(still, strong) < MIN_STILL_SHARE:
+        return 0.0
+    level = cv2.absdiff(grey[2:], grey[:-2])
+    if np.count_nonzero(level > STRONG_STEP) < MIN_LEVEL_SHARE * np.count_nonzero(strong):
+        return 0.0
+    # Writing is long, dense and sharp. Each factor reaches 1 at what is usual for a caption.
+    length = min(1.0, crossings / (2 * MIN_CROSSINGS))
+    density = min(1.0, np.count_nonzero(still) / still.size / 0.3)
+    contrast = min(1.0, cv2.mean(cv2.absdiff(grey[:, 2:], grey[:, :-2]), still[:, 1:-1])[0] / 90)
+    return float(length * density * contrast)
+
+
+def on_banner(grey: Image, line: Rect) -> bool:
+    """Whether the line is on a strip that crosses the picture: the strip's upper border shows it."""
+    above = Rect(0, line.top - 2 * line.height, grey.shape[1], line.top + line.height // 4).cut(grey)
+    if len(above) <= 2:
+        return False
+    border = cv2.absdiff(above[2:], above[:-2]) > BORDER_STEP
+    over_line = border[:, line.left : line.right].mean(axis=1)
+    return bool(np.any(np.minimum(border.mean(axis=1), over_line) >= BANNER_WIDTH))
+
+
+def on_even_ground(line: Image) -> bool:
+    """Whether the margin above or below the letters is smooth, as on a caption's backing."""
+    ranges = np.ptp(np.percentile(line[[0, 1, -2, -1]], [10, 90], axis=1), axis=0)
+    return bool(np.sort(ranges)[1] <= STRONG_STEP / 1.5)
