@@ -77,7 +77,7 @@ class Track:
 
 @dataclass(frozen=True, eq=False)
 class Turn:
-    """Speech by one person, within one shot. Turns of different people may overlap."""
+    """Speech by one person, split at cuts. Turns of different people may overlap."""
 
     span: Span
     samples: tuple[Sample, ...] = ()

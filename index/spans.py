@@ -1,6 +1,6 @@
 """Stretches of time, and the arithmetic of sets of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -64,3 +64,16 @@ def intersect(spans: Iterable[Span], others: Iterable[Span]) -> list[Span]:
 def total(spans: Iterable[Span]) -> float:
     """Seconds covered, counting overlaps once."""
     return sum(span.seconds for span in union(spans))
+
+
+def overlapping_pairs(first: Sequence[Span], second: Sequence[Span]) -> Iterator[tuple[int, int]]:
+    """The positions of every two spans, one from each list, that share some time."""
+    sides = first, second
+    open_spans: list[list[int]] = [[], []]
+    starts = sorted(
+        (span.start, side, at) for side in (0, 1) for at, span in enumerate(sides[side]) if span.seconds > 0
+    )
+    for start, side, at in starts:
+        open_spans[1 - side] = [other for other in open_spans[1 - side] if sides[1 - side][other].end > start]
+        yield from ((other, at) if side else (at, other) for other in open_spans[1 - side])
+        open_spans[side].append(at)

@@ -1,10 +1,14 @@
 """The neural kit's model files: where each comes from, and how to get it."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from index.errors import RetrieveError
+
+# A hub that has not answered by now is taken to be out of reach.
+HUB_SECONDS = 4.0
 
 
 @dataclass(frozen=True)
@@ -52,14 +56,49 @@ CAMPPLUS = Model(
 MODELS = (YUNET, SFACE, SEGMENTATION, CAMPPLUS)
 
 
-def fetch(model: Model, folder: Path | None) -> Path:
-    """The model's file: from the user's folder, else from the hub's cache, else downloaded."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+class ModelUnavailableError(RetrieveError):
+    """A model is not on this machine and cannot be downloaded."""
 
-    if folder and (own := folder / Path(model.file).name).is_file():
+
+def find(model: Model, folder: Path | None) -> Path | None:
+    """The model's file in the user's folder, else in the hub's cache. Never uses the network."""
+    if own := _in_folder(model, folder):
         return own
+    from huggingface_hub import try_to_load_from_cache
+
     cached = try_to_load_from_cache(model.repository, model.file)
-    path = Path(cached if isinstance(cached, str) else hf_hub_download(model.repository, model.file))
-    if hashlib.sha256(path.read_bytes()).hexdigest() != model.sha256:
-        raise RetrieveError(f"{path}: this is not the expected {model.name} file. Delete it and try again.")
+    return Path(cached) if isinstance(cached, str) else None
+
+
+def fetch(model: Model, folder: Path | None) -> Path:
+    """The model's file, downloaded if need be. Files from the hub are checked; the user's own are not."""
+    if own := _in_folder(model, folder):
+        return own
+    path = find(model, None) or _download(model)
+    with path.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() != model.sha256:
+            raise RetrieveError(
+                f"{path.resolve()}: this is not the expected {model.name} file. Delete it and try again."
+            )
     return path
+
+
+def _in_folder(model: Model, folder: Path | None) -> Path | None:
+    if folder and not folder.is_dir():
+        raise RetrieveError(f"{folder}: no such folder of models. Check --models and RETRIEVE_MODELS.")
+    return path if folder and (path := folder / Path(model.file).name).is_file() else None
+
+
+def _download(model: Model) -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    try:
+        # A download retries for minutes, so one quick question comes first.
+        get_hf_file_metadata(hf_hub_url(model.repository, model.file), token=False, timeout=HUB_SECONDS)
+        return Path(hf_hub_download(model.repository, model.file, token=False))
+    # The hub's client passes on the errors of whichever HTTP library its release uses.
+    except Exception as error:
+        raise ModelUnavailableError(
+            f"{model.name} could not be downloaded from huggingface.co ({type(error).__name__})."
+        ) from error

@@ -1,0 +1,205 @@
+"""The cues. Each gives log-odds that two sets of nodes are one person."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+from typing import Protocol
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import logit
+
+from index.evidence import Floats, Shot
+from index.names import fits, name_key, name_words
+from index.spans import overlapping_pairs
+from retrieval.association.experts import EXPERTS
+from retrieval.association.meetings import Meeting
+from retrieval.association.naming import Claim, firm_claims
+from retrieval.association.nodes import Groups, Nodes
+from retrieval.lips.odds import is_photograph
+from retrieval.samples import pooled_reliability
+
+# One row for each set of nodes, with a 1 for each member.
+Sets = csr_array
+Link = tuple[int, int, float]
+
+# The probability that a face and a voice are one person when never met, and when the voice is heard
+# over that face alone; and the log-odds gained as the second lasts, over about this many seconds.
+STRANGERS, COMPANIONS = 0.1, 0.7
+CONSTANCY, CONSTANCY_SECONDS = 1.5, 10.0
+PRIOR = float(logit(STRANGERS))
+# A voice-over on a person's own pictures is common, so one meeting says only so much against them.
+MEETING_LIMITS = -4.0, 7.0
+LIPS_LIMITS = -8.0, 12.0
+# Two live faces at once. Only the very same face, as on a video wall, outweighs this.
+TWO_FACES = -10.5
+SAME_SEAT, SEAT_OVERLAP, SEAT_MEMORY = 3.0, 0.4, 3
+# Turns that the speech detector hears as one speaker or as two, within its own reach.
+SAME_CHANNEL, OTHER_CHANNEL, CHANNEL_REACH_SECONDS = 3.0, -2.0, 3.0
+SAME_NAME = 4.0
+NEVER = -100.0
+
+
+class Cue(Protocol):
+    name: str
+
+    def odds(self, these: Sets, those: Sets) -> Floats:
+        """One row for each of these sets, and one column for each of those."""
+
+
+class Likeness:
+    """One expert's opinion of the sets' pooled samples."""
+
+    def __init__(self, expert: str, nodes: Nodes) -> None:
+        self._expert = EXPERTS[expert]
+        self.name = self._expert.cue
+        found = {node: s for node, samples in enumerate(nodes.samples) for s in samples if s.expert == expert}
+        rows = [[s.reliability, s.reliability**2, *(s.reliability**2 * s.vector)] for s in found.values()]
+        self._sums = np.zeros((len(nodes), len(rows[0])), np.float32)
+        self._sums[list(found)] = rows
+
+    def odds(self, these: Sets, those: Sets) -> Floats:
+        (ours, our_trust), (theirs, their_trust) = self._pool(these), self._pool(those)
+        odds = np.zeros((len(ours), len(theirs)), np.float32)
+        rows, columns = np.flatnonzero(our_trust), np.flatnonzero(their_trust)
+        reliability = np.sqrt(np.outer(our_trust[rows], their_trust[columns]))
+        odds[np.ix_(rows, columns)] = self._expert.odds(ours[rows] @ theirs[columns].T, reliability)
+        return odds
+
+    def _pool(self, sets: Sets) -> tuple[Floats, Floats]:
+        sums = sets @ self._sums
+        vectors = sums[:, 2:] / (np.linalg.norm(sums[:, 2:], axis=1, keepdims=True) + 1e-9)
+        return vectors, pooled_reliability(sums[:, 0], sums[:, 1])
+
+
+class Links:
+    """Log-odds between single nodes, summed over two sets up to a limit."""
+
+    def __init__(self, name: str, nodes: Nodes, links: Iterable[Link], limits: tuple[float, float]) -> None:
+        self.name, self._limits = name, limits
+        one_way = _matrix(links, (len(nodes), len(nodes)))
+        self._links = one_way + one_way.T
+
+    def odds(self, these: Sets, those: Sets) -> Floats:
+        return np.asarray((these @ self._links @ those.T).toarray().clip(*self._limits))
+
+
+class ScreenTime:
+    """The share of one set's speech that is heard over the other's face, which exposes reaction shots."""
+
+    name = "screen time"
+
+    def __init__(self, nodes: Nodes, meetings: Sequence[Meeting]) -> None:
+        links = ((nodes.of_turn(m.turn), m.track, m.span.seconds * m.prominence) for m in meetings)
+        self._over = _matrix(links, (len(nodes), len(nodes)))
+        self._speech = np.array(
+            [0.0] * len(nodes.tracks) + [turn.span.seconds for turn in nodes.turns], np.float32
+        )
+
+    def odds(self, these: Sets, those: Sets) -> Floats:
+        return np.maximum(
+            self._heard_over(these, those).toarray(), self._heard_over(those, these).T.toarray()
+        )
+
+    def _heard_over(self, voices: Sets, faces: Sets) -> csr_array:
+        odds = (voices @ self._over @ faces.T).tocoo()
+        share = odds.data / (voices @ self._speech)[odds.row]
+        constancy = CONSTANCY * share**2 * (1 - np.exp(-odds.data / CONSTANCY_SECONDS))
+        odds.data = logit(STRANGERS + (COMPANIONS - STRANGERS) * share) - PRIOR + constancy
+        return odds
+
+
+class Tags:
+    """Log-odds from what the sets' nodes are called: the worst of any clash, else the best of any match."""
+
+    def __init__(self, name: str, nodes: Nodes, tagged: Iterable[tuple[int, int]], table: Floats) -> None:
+        self.name = name
+        self._tags = _matrix(((node, tag, 1.0) for node, tag in tagged), (len(nodes), len(table)))
+        self._verdicts = [
+            (odds, csr_array(table == odds, dtype=np.float32)) for odds in np.unique(table)[::-1] if odds
+        ]
+
+    def odds(self, these: Sets, those: Sets) -> Floats:
+        odds = np.zeros((these.shape[0], those.shape[0]), np.float32)
+        for verdict, pairs in self._verdicts:
+            odds[(these @ self._tags @ pairs @ (those @ self._tags).T).nonzero()] = verdict
+        return odds
+
+
+def gather_cues(nodes: Nodes, meetings: Sequence[Meeting], shots: Sequence[Shot]) -> list[Cue]:
+    experts = sorted({sample.expert for samples in nodes.samples for sample in samples})
+    lips = ((m.track, nodes.of_turn(m.turn), float(np.clip(m.lips, *MEETING_LIMITS))) for m in meetings)
+    labels = {label: tag for tag, label in enumerate(sorted({label for label in nodes.labels if label}))}
+    labelled = [(node, labels[label]) for node, label in enumerate(nodes.labels) if label]
+    same_label = np.eye(len(labels), dtype=np.float32)
+    return [
+        *(Likeness(expert, nodes) for expert in experts),
+        Links("lips", nodes, lips, LIPS_LIMITS),
+        ScreenTime(nodes, meetings),
+        Links("camera view", nodes, _same_seats(nodes, shots), (0.0, SAME_SEAT)),
+        Links("two faces", nodes, _faces_together(nodes), (TWO_FACES, 0.0)),
+        Links("continuity", nodes, _neighbouring_turns(nodes, shots), (2 * OTHER_CHANNEL, SAME_CHANNEL)),
+        Tags("speakers", nodes, labelled, NEVER * (1 - 2 * same_label)),
+    ]
+
+
+def name_cue(nodes: Nodes, claims: Sequence[Claim], groups: Groups) -> Cue | None:
+    """Different written names are different people. None if the groups already agree with the names."""
+    tagged = {(claim.node, claim.mention.name) for claim in firm_claims(claims, groups)}
+    names = {name: tag for tag, name in enumerate(sorted({name for _, name in tagged}))}
+    table = np.zeros((len(names), len(names)), np.float32)
+    for first, second in combinations(names, 2):
+        if name_key(first) == name_key(second):
+            table[names[first], names[second]] = SAME_NAME
+        elif not fits(first, second):
+            table[names[first], names[second]] = NEVER
+    table += table.T + SAME_NAME * np.diag([len(name_words(name)) > 1 for name in names])
+    if not any(
+        table[names[first], names[second]] == (NEVER if groups[one] == groups[other] else SAME_NAME)
+        for (one, first), (other, second) in combinations(tagged, 2)
+    ):
+        return None
+    return Tags("name", nodes, [(node, names[name]) for node, name in tagged], table)
+
+
+def _matrix(links: Iterable[Link], shape: tuple[int, int]) -> csr_array:
+    rows, columns, values = np.array(list(links)).reshape(-1, 3).T
+    return csr_array((values, (rows.astype(int), columns.astype(int))), shape=shape, dtype=np.float32)
+
+
+def _same_seats(nodes: Nodes, shots: Sequence[Shot]) -> Iterator[Link]:
+    """Link each face to the last few that were in its place, in the same camera view."""
+    earlier = defaultdict(list)
+    for node, track in enumerate(nodes.tracks):
+        box, view = track.box_at(track.span.middle), shots[track.shot].view
+        seated = [other for other, seat in earlier[view][-20 * SEAT_MEMORY :] if seat.iou(box) > SEAT_OVERLAP]
+        yield from ((other, node, SAME_SEAT) for other in seated[-SEAT_MEMORY:])
+        earlier[view].append((node, box))
+
+
+def _faces_together(nodes: Nodes) -> Iterator[Link]:
+    spans = [track.span for track in nodes.tracks]
+    live = [not is_photograph(track) for track in nodes.tracks]
+    for one, other in overlapping_pairs(spans, spans):
+        if one < other and live[one] and live[other]:
+            # Faces overlap for a moment in a dissolve.
+            yield one, other, TWO_FACES * min(1.0, spans[one].overlap(spans[other]))
+
+
+def _neighbouring_turns(nodes: Nodes, shots: Sequence[Shot]) -> Iterator[Link]:
+    cuts = np.array([shot.span.start for shot in shots])
+    for one, turn in enumerate(nodes.turns):
+        for other in range(one + 1, len(nodes.turns)):
+            later = nodes.turns[other]
+            gap = later.span.start - turn.span.end
+            if gap >= CHANNEL_REACH_SECONDS or turn.channel is None:
+                break
+            odds = SAME_CHANNEL if later.channel == turn.channel else OTHER_CHANNEL
+            # The detector often misses a change of speaker at a cut.
+            if odds > 0 and np.ptp(cuts.searchsorted([turn.span.middle, later.span.middle])):
+                odds /= 3
+            yield (
+                nodes.of_turn(one),
+                nodes.of_turn(other),
+                odds * (1 - max(gap, 0.0) / CHANNEL_REACH_SECONDS / 2),
+            )

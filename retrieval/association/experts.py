@@ -1,0 +1,36 @@
+"""What each expert's similarity means."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from index.evidence import Floats
+
+
+@dataclass(frozen=True)
+class Expert:
+    """Cosine similarity within one programme, as two normal distributions of equal spread.
+
+    As reliability falls, the two means draw together, so the expert's say shrinks to nothing by
+    itself. That is all the weighting that fusion needs: log-odds simply add.
+    """
+
+    cue: str
+    # The means for two people and for one, between wholly reliable samples, and where they meet.
+    different: float
+    same: float
+    useless: float
+    spread: float
+    # The most that the expert may say against and for, since no model is right about its own tails.
+    limits: tuple[float, float]
+
+    def odds(self, similarity: Floats, reliability: Floats) -> Floats:
+        middle = self.useless + ((self.same + self.different) / 2 - self.useless) * reliability
+        odds = (self.same - self.different) * reliability * (similarity - middle) / self.spread**2
+        return np.asarray(odds.clip(*self.limits))
+
+
+EXPERTS = {
+    "sface": Expert("face", different=0.10, same=0.66, useless=0.28, spread=0.12, limits=(-14.0, 14.0)),
+    "campplus": Expert("voice", different=0.14, same=0.82, useless=0.14, spread=0.14, limits=(-6.0, 8.0)),
+}

@@ -1,0 +1,97 @@
+"""Turn the groups into figures, leaving out the faces in the crowd."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from index.evidence import Evidence, Track
+from index.programme import Figure
+from index.spans import overlapping_pairs, total
+from retrieval.association.grouping import Verdicts
+from retrieval.association.meetings import IN_SYNC, Meeting
+from retrieval.association.naming import Names
+from retrieval.association.nodes import Nodes
+from retrieval.association.roles import Stage
+from retrieval.samples import pool
+
+# Someone who is never named or heard must be seen this long and this well, so as to be recognised.
+MIN_SECONDS, MIN_RELIABILITY = 1.0, 0.4
+# Among more faces than this at once, they must also be seen this long.
+CROWD, MIN_CROWD_SECONDS = 5, 8.0
+# A faceless, nameless voice heard for less than this is a cough, a laugh or a stray word.
+MIN_VOICE_SECONDS = 0.6
+
+
+def draw_figures(
+    evidence: Evidence, nodes: Nodes, meetings: Sequence[Meeting], verdicts: Verdicts, names: dict[int, Names]
+) -> tuple[Figure, ...]:
+    """The figures in order of first appearance."""
+    stage, groups = Stage(evidence, nodes, meetings, verdicts), verdicts.groups
+    spans = [track.span for track in nodes.tracks]
+    company = Counter(
+        one
+        for one, other in overlapping_pairs(spans, spans)
+        if spans[other].overlap(spans[one]) > spans[one].seconds / 2
+    )
+    in_sync = {
+        groups[m.track]
+        for m in meetings
+        if m.lips > IN_SYNC and groups[m.track] == groups[nodes.of_turn(m.turn)]
+    }
+    subtitles = _share_subtitles(evidence, nodes, verdicts)
+
+    figures = []
+    for group, bond in enumerate(verdicts.bond.tolist()):
+        tracks = np.flatnonzero(groups[: len(nodes.tracks)] == group).tolist()
+        turns = np.flatnonzero(groups[len(nodes.tracks) :] == group).tolist()
+        faces, voices = [nodes.tracks[track] for track in tracks], [nodes.turns[turn] for turn in turns]
+        called = names.get(group, Names(None, ()))
+        labelled = any(turn.label for turn in voices)
+        heard = labelled or total(turn.span for turn in voices) >= MIN_VOICE_SECONDS or group in subtitles
+        if not (
+            called.naming or heard or _stands_out(faces, min((company[track] for track in tracks), default=0))
+        ):
+            continue
+        samples = [sample for face in faces for sample in face.samples]
+        # A voice that the lips never confirm may be an interpreter's, and must not lead to other videos.
+        if group in in_sync or labelled or not faces:
+            samples += [sample for voice in voices for sample in voice.samples]
+        best = max(faces, key=_reliability, default=None)
+        if appearances := tuple(stage.appearances(tracks, turns, bond if tracks else 1.0)):
+            figures.append(
+                Figure(
+                    appearances=appearances,
+                    tracks=tuple(tracks),
+                    turns=tuple(turns),
+                    samples=pool(samples),
+                    naming=called.naming,
+                    suggestions=called.suggestions,
+                    portrait=best.portrait if best else b"",
+                    subtitles=tuple(subtitles.get(group, ())),
+                )
+            )
+    return tuple(sorted(figures, key=lambda figure: min(each.span for each in figure.appearances)))
+
+
+def _reliability(track: Track) -> float:
+    return max((sample.reliability for sample in track.samples), default=0.0)
+
+
+def _stands_out(faces: list[Track], least_company: int) -> bool:
+    needed = MIN_CROWD_SECONDS if least_company > CROWD else MIN_SECONDS
+    return total(face.span for face in faces) >= needed and max(map(_reliability, faces)) >= MIN_RELIABILITY
+
+
+def _share_subtitles(evidence: Evidence, nodes: Nodes, verdicts: Verdicts) -> dict[int, list[int]]:
+    """Give each subtitle to the group that speaks most during it."""
+    spans = [subtitle.span for subtitle in evidence.subtitles]
+    seconds: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for subtitle, turn in overlapping_pairs(spans, [turn.span for turn in nodes.turns]):
+        seconds[subtitle][int(verdicts.groups[nodes.of_turn(turn)])] += spans[subtitle].overlap(
+            nodes.turns[turn].span
+        )
+    shares = defaultdict(list)
+    for subtitle, heard in sorted(seconds.items()):
+        shares[max(heard, key=heard.__getitem__)].append(subtitle)
+    return shares

@@ -1,0 +1,126 @@
+"""Sort the nodes into people: join what the cues favour, surest first, then let each node reconsider."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+from scipy.special import expit, softmax
+
+from index.evidence import Floats
+from retrieval.association.cues import PRIOR, Cue, Sets
+from retrieval.association.nodes import Groups, Nodes
+
+# A round joins pairs within this many log-odds of its best, each group at most once.
+ROUND_REACH = 1.5
+# Joins surer than this may be made in any order.
+CERTAIN = 9.0
+# Partners kept for each group in a round; with one, a host's many shots would pair up slowly.
+PARTNERS = 8
+# A node moves only for this much gain, so that it cannot swing back and forth.
+MOVE_MARGIN = 1.0
+RECONSIDERATIONS = 2
+# Rows of odds held at once.
+BLOCK = 256
+# A cue is listed as evidence from this many log-odds.
+WORTH_CITING = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    groups: Groups
+    # For each node: the probability that it is in the right group, and the cues that put it there.
+    certainty: Floats
+    reasons: list[tuple[str, ...]]
+    # For each group: the probability that its voice and its face are one person's.
+    bond: Floats
+
+
+def group(cues: Sequence[Cue], groups: Groups) -> Groups:
+    groups = _join(cues, groups)
+    for _ in range(RECONSIDERATIONS):
+        moved = groups.copy()
+        for nodes, odds, _ in _alternatives(cues, groups):
+            best, own = odds.argmax(axis=1), odds[np.arange(len(nodes)), groups[nodes]]
+            # The last column stands for a group of the node's own.
+            target = np.where(best == odds.shape[1] - 1, len(groups) + nodes, best)
+            moved[nodes] = np.where(odds.max(axis=1) > own + MOVE_MARGIN, target, groups[nodes])
+        if np.array_equal(moved, groups):
+            break
+        groups = _join(cues, moved)
+    return groups
+
+
+def weigh(cues: Sequence[Cue], groups: Groups, nodes: Nodes) -> Verdicts:
+    certainty, reasons = np.ones(len(groups), np.float32), []
+    for block, odds, support in _alternatives(cues, groups):
+        alone = np.bincount(groups)[groups[block]] == 1
+        certainty[block] = softmax(odds, axis=1)[np.arange(len(block)), np.where(alone, -1, groups[block])]
+        for row in support.T:
+            reasons.append(
+                tuple(dict.fromkeys(cues[at].name for at in np.argsort(-row) if row[at] >= WORTH_CITING))
+            )
+    is_track = np.arange(len(groups)) < len(nodes.tracks)
+    faces, voices = (csr_array(_members(groups) * kind) for kind in (is_track, ~is_track))
+    bond = [np.diagonal(_odds(cues, voices[block], faces[block])) for block in _blocks(faces.shape[0])]
+    return Verdicts(groups, certainty, reasons, expit(np.concatenate([[], *bond])))
+
+
+def _join(cues: Sequence[Cue], groups: Groups) -> Groups:
+    while True:
+        groups = np.unique(groups, return_inverse=True)[1]
+        members, pairs = _members(groups), []
+        for block in _blocks(members.shape[0]):
+            odds = _odds(cues, members[block], members)
+            odds[np.arange(len(block)), block] = -np.inf
+            for row in np.flatnonzero(odds.max(axis=1) > 0):
+                # Among equally certain partners, near numbers first, so that not all want the same one.
+                keen = np.flatnonzero(odds[row] >= max(1e-6, min(odds[row].max(), CERTAIN) - ROUND_REACH))
+                near = keen[np.argsort(np.abs(keen - block[row]), kind="stable")[:PARTNERS]]
+                pairs += [
+                    (float(odds[row, other]), block[row], other) for other in (*near, odds[row].argmax())
+                ]
+        if not pairs:
+            return groups
+        pairs.sort(key=lambda pair: -pair[0])
+        target, busy = np.arange(members.shape[0]), set()
+        for sureness, one, other in pairs:
+            if sureness >= min(pairs[0][0], CERTAIN) - ROUND_REACH and not busy & {one, other}:
+                target[max(one, other)] = min(one, other)
+                busy |= {one, other}
+        groups = target[groups]
+
+
+def _alternatives(cues: Sequence[Cue], groups: Groups) -> Iterator[tuple[NDArray[np.intp], Floats, Floats]]:
+    """Blocks of nodes; their odds for every group, and for none; and each cue's support for their own.
+
+    A node is compared with the rest of its own group, not with itself.
+    """
+    members = _members(groups)
+    count = members.shape[0]
+    for nodes in _blocks(len(groups)):
+        rows = np.arange(len(nodes))
+        singles = csr_array((np.ones(len(nodes), np.float32), (rows, nodes)), shape=(len(nodes), len(groups)))
+        rest = members[groups[nodes]] - singles
+        odds, support = np.full((len(nodes), count + 1), PRIOR, np.float32), []
+        for cue in cues:
+            both = cue.odds(singles, vstack([members, rest], format="csr"))
+            odds[:, :count] += both[:, :count]
+            support.append(np.diagonal(both[:, count:]))
+        odds[rows, groups[nodes]] = np.where(rest.sum(axis=1) > 0, PRIOR + np.sum(support, axis=0), -np.inf)
+        odds[:, count] = 0.0
+        yield nodes, odds, np.array(support)
+
+
+def _odds(cues: Sequence[Cue], these: Sets, those: Sets) -> Floats:
+    return np.asarray(sum((cue.odds(these, those) for cue in cues), np.float32(PRIOR)))
+
+
+def _members(groups: Groups) -> Sets:
+    shape = groups.max(initial=-1) + 1, len(groups)
+    return csr_array((np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))), shape=shape)
+
+
+def _blocks(count: int) -> list[NDArray[np.intp]]:
+    return [np.arange(start, min(start + BLOCK, count)) for start in range(0, count, BLOCK)]

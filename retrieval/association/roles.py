@@ -1,0 +1,157 @@
+"""Lay one person's tracks and turns over the shots, as speaking, silent and offscreen stretches."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.special import expit
+
+from index.box import WHOLE_PICTURE
+from index.evidence import Evidence
+from index.programme import Appearance, Role
+from index.spans import Span, intersect, subtract, total, union
+from retrieval.association.grouping import Verdicts
+from retrieval.association.meetings import Meeting
+from retrieval.association.nodes import Nodes
+
+# A shorter pause does not split a hit, and a shorter quiet start or end of a shot belongs to it.
+PAUSE_SECONDS = 2.0
+# A word that spills less than this into a shot makes no hit.
+SPILL_SECONDS = 0.5
+# A face lost for less than this, or found this soon after a cut, was there all along.
+DROPOUT_SECONDS = 1.0
+# Log-odds that someone seen while their own voice is heard is speaking, rather than under their voice-over.
+VISIBLY_SPEAKING = 4.0
+
+
+class Stage:
+    """Everything about the programme that is needed to give one person their roles."""
+
+    def __init__(
+        self, evidence: Evidence, nodes: Nodes, meetings: Sequence[Meeting], verdicts: Verdicts
+    ) -> None:
+        self._shots, self._nodes, self._verdicts = evidence.shots, nodes, verdicts
+        cuts = [shot.span.start for shot in evidence.shots]
+        self._turns_in: dict[int, list[int]] = defaultdict(list)
+        self._shots_of = [
+            range(max(0, bisect_right(cuts, turn.span.start) - 1), bisect_left(cuts, turn.span.end))
+            for turn in nodes.turns
+        ]
+        for turn, shots in enumerate(self._shots_of):
+            for shot in shots:
+                self._turns_in[shot].append(turn)
+        self._meetings_of: dict[int, list[Meeting]] = defaultdict(list)
+        for meeting in meetings:
+            self._meetings_of[meeting.track].append(meeting)
+
+    def appearances(self, tracks: Sequence[int], turns: Sequence[int], bond: float) -> Iterator[Appearance]:
+        tracks_in, own = defaultdict(list), set(turns)
+        for track in tracks:
+            tracks_in[self._nodes.tracks[track].shot].append(track)
+        for shot in sorted({*tracks_in, *(shot for turn in turns for shot in self._shots_of[turn])}):
+            spoken = [turn for turn in self._turns_in[shot] if turn in own]
+            yield from self._in_shot(shot, tracks_in[shot], spoken, bond)
+
+    def _in_shot(self, shot: int, tracks: list[int], turns: list[int], bond: float) -> Iterator[Appearance]:
+        whole, nodes = self._shots[shot].span, self._nodes
+        others = [nodes.turns[turn].span for turn in self._turns_in[shot] if turn not in turns]
+        heard = _stretches([nodes.turns[turn].span for turn in turns], whole, others)
+        seen = _to_edges(
+            union((nodes.tracks[track].span for track in tracks), DROPOUT_SECONDS), whole, DROPOUT_SECONDS
+        )
+        meetings = [m for track in tracks for m in self._meetings_of[track] if m.turn in turns]
+
+        # A photograph or a video wall beside the speaker must not count against them, so the best face decides.
+        lips = {
+            stretch: max((_lips(meetings, track, stretch) for track in tracks), default=0.0)
+            for stretch in heard
+        }
+        visible = [stretch for stretch in heard if VISIBLY_SPEAKING + lips[stretch] > 0]
+        # A speaker whose face is lost for a moment has not left the picture.
+        lost = [gap for gap in subtract(visible, seen) if gap.seconds >= PAUSE_SECONDS or gap in visible]
+        speaking = subtract(visible, lost)
+
+        for role, spans in (
+            (Role.SPEAKING, speaking),
+            (Role.SILENT, subtract(seen, speaking)),
+            (Role.OFFSCREEN, subtract(heard, speaking)),
+        ):
+            for span in spans:
+                if span.seconds < min(SPILL_SECONDS, whole.seconds / 2) and span not in heard:
+                    continue
+                shown = [t for t in tracks if role != Role.OFFSCREEN and nodes.tracks[t].span.overlap(span)]
+                said = [t for t in turns if role != Role.SILENT and nodes.turns[t].span.overlap(span)]
+                if not shown and not said:
+                    continue
+                both = next(
+                    (odds for part, odds in lips.items() if intersect([part], seen) and part.overlap(span)),
+                    None,
+                )
+                in_role = 1.0 if both is None else float(expit(abs(VISIBLY_SPEAKING + both)))
+                face = max(
+                    shown, key=lambda t: (_lips(meetings, t, span), self._presence(t, span)), default=None
+                )
+                yield self._appearance(shot, span, role, face, said, in_role * (bond if said else 1.0))
+
+    def _presence(self, track: int, span: Span) -> float:
+        face = self._nodes.tracks[track]
+        return face.span.overlap(span) * face.box_at(span.middle).height
+
+    def _appearance(
+        self, shot: int, span: Span, role: Role, face: int | None, turns: list[int], score: float
+    ) -> Appearance:
+        nodes, verdicts = self._nodes, self._verdicts
+        box, cues = None, []
+        if face is not None:
+            box = nodes.tracks[face].box_at(span.middle).within(WHOLE_PICTURE)
+            score *= float(verdicts.certainty[face]) * self._not_mistaken_for_silent(face, span, role)
+            cues += verdicts.reasons[face]
+        if turns:
+            seconds = [nodes.turns[turn].span.overlap(span) for turn in turns]
+            score *= float(
+                np.average(verdicts.certainty[[nodes.of_turn(turn) for turn in turns]], weights=seconds)
+            )
+            cues += verdicts.reasons[nodes.of_turn(turns[int(np.argmax(seconds))])]
+        return Appearance(shot, span, role, score, box, tuple(dict.fromkeys(cues)))
+
+    def _not_mistaken_for_silent(self, face: int, span: Span, role: Role) -> float:
+        """A silent face may after all be making the speech that was given to another."""
+        if role != Role.SILENT:
+            return 1.0
+        doubt = sum(
+            m.span.overlap(span) * expit(m.lips) * (1 - self._sureness_of_speaker(m.turn))
+            for m in self._meetings_of[face]
+        )
+        return float(max(0.0, 1 - doubt / span.seconds))
+
+    def _sureness_of_speaker(self, turn: int) -> float:
+        """Having no face, a voice is only half sure not to be this one's."""
+        node, verdicts = self._nodes.of_turn(turn), self._verdicts
+        return float(verdicts.certainty[node] * max(0.5, verdicts.bond[verdicts.groups[node]]))
+
+
+def _lips(meetings: Sequence[Meeting], track: int, span: Span) -> float:
+    own = [meeting.lips for meeting in meetings if meeting.track == track and meeting.span.overlap(span)]
+    # Turns on end share their faults, so their evidence grows more slowly than their number.
+    return sum(own) / len(own) ** 0.5 if own else -VISIBLY_SPEAKING
+
+
+def _stretches(speech: list[Span], shot: Span, others: list[Span]) -> list[Span]:
+    """A person's speech within a shot, with its pauses, and the shot's edges where nobody else speaks."""
+    kept = [
+        span.within(shot)
+        for span in speech
+        if span.overlap(shot) >= min(SPILL_SECONDS, span.seconds / 2, shot.seconds)
+    ]
+    return _to_edges(union(kept, PAUSE_SECONDS), shot, PAUSE_SECONDS, others)
+
+
+def _to_edges(spans: list[Span], shot: Span, reach: float, taken: Sequence[Span] = ()) -> list[Span]:
+    if not spans:
+        return []
+    edges = Span(shot.start, spans[0].start), Span(spans[-1].end, shot.end)
+    free = [
+        edge for edge in edges if edge.seconds < reach and total(intersect([edge], taken)) < SPILL_SECONDS
+    ]
+    return union([*spans, *free])

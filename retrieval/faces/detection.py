@@ -1,0 +1,50 @@
+"""What the kits' face experts have in common."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from index.box import Box
+from index.evidence import Floats, Sample
+from retrieval.media.frame import Frame, Image
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    box: Box
+    # Two eyes, the nose and two corners of the mouth, left to right, in pixels.
+    landmarks: Floats
+    confidence: float
+
+    @property
+    def frontality(self) -> float:
+        """1 for a face that looks at the camera, falling to 0 in profile."""
+        left, right = self.landmarks[[0, 3], 0].mean(), self.landmarks[[1, 4], 0].mean()
+        off_centre = abs(self.landmarks[2, 0] - (left + right) / 2) / max(right - left, 1e-3)
+        return float(np.clip(1.15 - off_centre, 0.0, 1.0))
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """One sight of a face, cut out of its frame."""
+
+    time: float
+    # The face turned upright and scaled to the standard frontal layout.
+    aligned: Image
+    # Head and shoulders.
+    bust: Image
+    reliability: float
+
+
+class FaceDetector(Protocol):
+    def detect(self, frame: Frame, known: Sequence[Box], thorough: bool) -> list[Detection]:
+        """Find the faces. Unless `thorough`, it is enough to find the `known` ones again."""
+
+
+class FaceDescriber(Protocol):
+    # The first sample's similarity below which two good looks are of different people.
+    different: float
+
+    def describe(self, look: Look) -> tuple[Sample, ...]: ...

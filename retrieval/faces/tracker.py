@@ -1,0 +1,152 @@
+"""Turn frames into trails: faces detected a few times a second and followed until a cut."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar
+
+from index.box import Box
+from index.spans import Span
+from retrieval.faces.album import Album
+from retrieval.faces.detection import Detection, FaceDescriber, FaceDetector
+from retrieval.faces.follower import Follower, Pose
+from retrieval.faces.looks import look_at
+from retrieval.lips.mouths import MouthCutter
+from retrieval.media.frame import Frame, Image
+
+DETECT_SECONDS = 0.195
+# New, small faces are looked for at a cut, once more just after it, and then this often.
+THOROUGH_SECONDS = 1.15
+# A detection continues a trail at any confidence, but must be this sure to begin one.
+START_CONFIDENCE = 0.78
+MIN_OVERLAP = 0.25
+MAX_DROPOUT_SECONDS = 2.0
+# Fewer detections than this are a glimpse or a mistake.
+MIN_DETECTIONS = 3
+# In a crowd, only the largest faces are followed.
+MAX_FACES = 12
+
+
+class MouthSink(Protocol):
+    def extend(self, crops: Sequence[Image], /) -> None: ...
+
+    def close(self) -> None: ...
+
+
+Mouths = TypeVar("Mouths", bound=MouthSink)
+
+
+@dataclass(eq=False)
+class Trail(Generic[Mouths]):
+    """A followed face. Its mouth crops begin at the lip step of its first pose."""
+
+    follower: Follower
+    cutter: MouthCutter
+    album: Album
+    mouths: Mouths
+    poses: list[Pose] = field(default_factory=list)
+    detections: int = 0
+    last_seen: float = 0.0
+    end: float = 0.0
+
+    @property
+    def span(self) -> Span:
+        return Span(self.poses[0].time, self.end)
+
+
+class FaceTracker(Generic[Mouths]):
+    def __init__(
+        self,
+        detector: FaceDetector,
+        describer: FaceDescriber,
+        workers: Executor,
+        mouths: Callable[[], Mouths],
+    ) -> None:
+        self._detector, self._describer, self._workers, self._mouths = detector, describer, workers, mouths
+        self._live: list[Trail[Mouths]] = []
+        self._ended: list[Trail[Mouths]] = []
+        # The frame of the last detection, and those since.
+        self._frames: list[Frame] = []
+        self._next_thorough = 0.0
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [trail.poses[-1].box for trail in self._live]
+
+    def process_frame(self, frame: Frame, starts_shot: bool) -> None:
+        if starts_shot:
+            self._end_shot(frame.time)
+        self._frames.append(frame)
+        first = len(self._frames) == 1
+        if first or frame.time - self._frames[0].time >= DETECT_SECONDS:
+            thorough = first or frame.time >= self._next_thorough
+            if thorough:
+                self._next_thorough = frame.time + (2 * DETECT_SECONDS if first else THOROUGH_SECONDS)
+            self._step(frame, self._detector.detect(frame, self.boxes, thorough))
+            self._frames = [frame]
+
+    def finish(self, seconds: float) -> list[Trail[Mouths]]:
+        self._end_shot(seconds)
+        return sorted(self._ended, key=lambda trail: trail.span)
+
+    def _step(self, frame: Frame, faces: list[Detection]) -> None:
+        faces = sorted(faces, key=lambda face: -face.box.height)
+        # Trails that were seen last have the first pick.
+        for trail in sorted(self._live, key=lambda trail: -trail.last_seen):
+            expected: Box | None = trail.poses[-1].box
+            if not (face := _nearest(faces, expected)):
+                face = _nearest(faces, expected := trail.follower.search(frame))
+            taken = (other.poses[-1].box for other in self._live if other.last_seen == frame.time)
+            if face:
+                faces.remove(face)
+                trail.follower.correct(frame, face)
+                self._extend(trail, frame, face)
+            elif (
+                expected
+                and frame.time - trail.last_seen <= MAX_DROPOUT_SECONDS
+                and all(expected.iou(box) < MIN_OVERLAP for box in taken)
+            ):
+                trail.follower.coast(frame.time, expected)
+                self._extend(trail, frame, None)
+            else:
+                self._end(trail, trail.last_seen + DETECT_SECONDS / 2)
+        for face in faces:
+            if face.confidence >= START_CONFIDENCE and len(self._live) < MAX_FACES:
+                album = Album(self._describer, self._workers)
+                self._live.append(
+                    Trail(Follower(frame, face), MouthCutter(frame.time), album, self._mouths())
+                )
+                self._extend(self._live[-1], frame, face)
+
+    def _extend(self, trail: Trail[Mouths], frame: Frame, face: Detection | None) -> None:
+        trail.poses.append(trail.follower.pose)
+        trail.mouths.extend(trail.cutter.cut(self._frames, trail.poses[-2:][0], trail.poses[-1]))
+        if face:
+            trail.album.add(look_at(frame, face))
+            trail.detections += 1
+            trail.last_seen = frame.time
+
+    def _end_shot(self, time: float) -> None:
+        for trail in list(self._live):
+            last = trail.poses[-1]
+            trail.mouths.extend(
+                trail.cutter.cut(self._frames, last, last._replace(time=self._frames[-1].time))
+            )
+            # A face that mean shift still holds was there until the cut.
+            self._end(trail, time)
+        self._frames = []
+
+    def _end(self, trail: Trail[Mouths], time: float) -> None:
+        self._live.remove(trail)
+        if trail.detections >= MIN_DETECTIONS:
+            trail.end = max(time, trail.last_seen + 1e-3)
+            trail.album.close_stretch()
+            trail.mouths.close()
+            self._ended.append(trail)
+
+
+def _nearest(faces: Sequence[Detection], box: Box | None) -> Detection | None:
+    if not box or not faces:
+        return None
+    face = max(faces, key=lambda face: face.box.iou(box))
+    return face if face.box.iou(box) >= MIN_OVERLAP else None

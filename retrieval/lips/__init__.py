@@ -1,0 +1,1 @@
+"""Mouths: how much they move, and whether they make the sound."""

@@ -1,0 +1,94 @@
+"""Find where shots begin."""
+
+from bisect import bisect
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import cv2
+from scenedetect import AdaptiveDetector, ContentDetector, FrameTimecode, ThresholdDetector
+
+from index.evidence import Shot
+from index.spans import Span
+from retrieval.media.frame import Frame, Image, jpeg
+from retrieval.shots.views import cluster_views, view_of
+
+SIZE = 128, 72
+# Hue is noise in dark and grey areas, so brightness counts most.
+WEIGHTS = ContentDetector.Components(delta_hue=0.2, delta_sat=0.4, delta_lum=1.0)
+# A flash or a whip pan is no shot.
+MIN_SHOT_SECONDS = 0.3
+# A dissolve looks like a cut when the frames compared are this far apart.
+SLOW_STEP_SECONDS = 0.4
+# ... unless a cut this near already explains the change.
+MIN_GRADUAL_SECONDS = 1.0
+THUMBNAIL_WIDTH = 160
+
+
+@dataclass(frozen=True, eq=False)
+class _Glance:
+    time: float
+    thumbnail: bytes
+
+
+class ShotFinder:
+    """Hard cuts are known two frames late; fades and dissolves only at the end."""
+
+    def __init__(self) -> None:
+        self._hard = AdaptiveDetector(3.0, 0, min_content_val=9.0, weights=WEIGHTS)
+        self._slow = AdaptiveDetector(2.5, 0, min_content_val=25.0, weights=WEIGHTS)
+        self._fade = ThresholdDetector(min_scene_len=0)
+        self._cuts = [0.0]
+        self._gradual: list[float] = []
+        self._glances: list[_Glance] = []
+        self._next_glance = 0.0
+
+    def mark_cuts(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, bool]]:
+        """Yield each frame, and whether a hard cut comes just before it."""
+        waiting: deque[Frame] = deque()
+        next_slow = 0.0
+        for frame in frames:
+            waiting.append(frame)
+            small, clock = frame.colour(*SIZE), FrameTimecode(max(0.0, frame.time), fps=1000.0)
+            cut = self._hard.process_frame(clock, small)
+            if frame.time >= next_slow:
+                next_slow = frame.time + SLOW_STEP_SECONDS
+                self._watch_slowly(clock, small)
+            if len(waiting) > self._hard.event_buffer_length:
+                oldest = waiting.popleft()
+                if starts_shot := bool(cut) and oldest.time - self._cuts[-1] >= MIN_SHOT_SECONDS:
+                    self._cuts.append(oldest.time)
+                    self._next_glance = oldest.time + MIN_SHOT_SECONDS / 2
+                self._glance(oldest)
+                yield oldest, starts_shot
+        for frame in waiting:
+            self._glance(frame)
+            yield frame, False
+
+    def finish(self, seconds: float) -> list[Shot]:
+        cuts = list(self._cuts)
+        for time in sorted(self._gradual):
+            after = bisect(cuts, time)
+            if all(abs(time - cut) >= MIN_GRADUAL_SECONDS for cut in cuts[max(0, after - 1) : after + 1]):
+                cuts.insert(after, time)
+        spans = Span(0.0, seconds).split(cut for cut in cuts if cut <= seconds - MIN_SHOT_SECONDS)
+        if not self._glances:
+            return [Shot(span, 0) for span in spans]
+        times = [glance.time for glance in self._glances]
+        thumbnails = [self._glances[max(0, bisect(times, span.middle) - 1)].thumbnail for span in spans]
+        views = cluster_views([view_of(thumbnail) for thumbnail in thumbnails])
+        return [Shot(*shot) for shot in zip(spans, views, thumbnails, strict=True)]
+
+    def _watch_slowly(self, clock: FrameTimecode, small: Image) -> None:
+        # Blurring leaves a dissolve as it is, but hides most motion.
+        blurred = cv2.resize(small, (16, 9), interpolation=cv2.INTER_AREA)
+        found = [cut.seconds - SLOW_STEP_SECONDS / 2 for cut in self._slow.process_frame(clock, blurred)]
+        self._gradual += found + [cut.seconds for cut in self._fade.process_frame(clock, blurred)]
+
+    def _glance(self, frame: Frame) -> None:
+        """Keep a thumbnail now and then, and ever more rarely as a shot goes on."""
+        if frame.time >= self._next_glance:
+            self._next_glance = frame.time + min(4.0, max(1.0, frame.time - self._cuts[-1]))
+            height = max(2, round(THUMBNAIL_WIDTH * frame.height / frame.width))
+            double = frame.colour(2 * THUMBNAIL_WIDTH, 2 * height)
+            self._glances.append(_Glance(frame.time, jpeg(cv2.resize(double, (THUMBNAIL_WIDTH, height)), 60)))

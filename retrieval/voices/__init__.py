@@ -1,0 +1,1 @@
+"""Finding speech and describing voices."""

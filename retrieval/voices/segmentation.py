@@ -1,0 +1,57 @@
+"""Find speech, overlapping speech included, with pyannote's segmentation model."""
+
+from concurrent.futures import Executor
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from index.evidence import Floats, Turn
+from index.spans import Span
+from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
+from retrieval.onnx_session import open_session
+from retrieval.voices.turns import runs_of_speech
+
+WINDOW_SECONDS = 10.0
+# The model's frames: their spacing, and where the first begins.
+FRAME_SECONDS, FIRST_FRAME = 270 / SAMPLE_RATE, 360 / SAMPLE_RATE
+HOP_FRAMES = 296
+# Its classes are the sets of up to two of three speakers.
+SPEAKERS_OF_CLASS = np.array(
+    [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]], np.float32
+)
+
+
+class Segmentation:
+    def __init__(self, path: Path) -> None:
+        self._session = open_session(path)
+
+    def detect(self, soundtrack: Soundtrack, workers: Executor) -> list[Turn]:
+        frames = round(soundtrack.seconds / FRAME_SECONDS)
+        starts = range(0, max(1, frames - HOP_FRAMES + 10), HOP_FRAMES)
+        votes = np.zeros((frames + 3 * HOP_FRAMES, 3), np.float32)
+        weights = np.full((len(votes), 1), 1e-6, np.float32)
+        for start, active in zip(
+            starts, workers.map(lambda at: self._window(soundtrack, at), starts), strict=True
+        ):
+            # A window numbers its speakers as it likes, so they are matched to the window before.
+            place, weight = slice(start, start + len(active)), np.hamming(len(active))[:, None]
+            order = linear_sum_assignment(votes[place].T @ active, maximize=True)[1]
+            votes[place] += weight * active[:, order]
+            weights[place] += weight
+        activity = (votes / weights)[:frames]
+        # Windows that agree on how many speak but not on who must not cancel each other out.
+        speaking = activity.argsort(axis=1).argsort(axis=1) >= 3 - activity.sum(axis=1, keepdims=True).round()
+        whole = Span(0.0, soundtrack.seconds)
+        return [
+            Turn(span.within(whole), channel=channel)
+            for channel in range(3)
+            for span in runs_of_speech(speaking[:, channel], FRAME_SECONDS, FIRST_FRAME)
+        ]
+
+    def _window(self, soundtrack: Soundtrack, frame: int) -> Floats:
+        sound = soundtrack.read(Span(frame * FRAME_SECONDS, frame * FRAME_SECONDS + WINDOW_SECONDS))
+        classes = np.exp(
+            self._session.run(None, {self._session.get_inputs()[0].name: sound[None, None]})[0][0]
+        )
+        return np.asarray(classes / classes.sum(axis=1, keepdims=True) @ SPEAKERS_OF_CLASS)

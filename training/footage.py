@@ -1,0 +1,81 @@
+"""Cut training clips out of footage with the product's own trackers, so that both see the same mouths."""
+
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from index.evidence import LIP_RATE
+from index.spans import Span, subtract
+from retrieval.faces.detection import FaceDetector, Look
+from retrieval.faces.tracker import FaceTracker
+from retrieval.faces.viola_jones import ViolaJones
+from retrieval.faces.yunet import YuNet
+from retrieval.lips.synchrony import sound_of_steps, spectrum
+from retrieval.media.reader import Media
+from retrieval.media.soundtrack import Soundtrack
+from retrieval.models import YUNET, fetch
+from retrieval.shots.cuts import ShotFinder
+
+# Long stretches are cut into clips, so that a dubbed or silent part can be left out alone.
+MIN_SECONDS, MAX_SECONDS = 1.6, 8.0
+
+
+@dataclass(eq=False)
+class Clip:
+    person: str
+    file: str
+    detector: str
+    # Whether the face is known to make the sound. Other clips must show that they do.
+    trusted: bool
+    mouths: np.ndarray
+    spectrum: np.ndarray
+    # Steps by which the sound comes late, once estimated.
+    lag: int = 0
+
+
+class _Crops(list[np.ndarray]):
+    def close(self) -> None:
+        """Training keeps every crop."""
+
+
+class _Undescribed:
+    different = 0.0
+
+    def describe(self, look: Look) -> tuple[()]:
+        return ()
+
+
+def load_clips(talking: Path, unlabelled: Path, models: Path | None, cache: Path) -> list[Clip]:
+    """`talking` holds a folder of videos for each person, `unlabelled` any videos."""
+    if not cache.exists():
+        detectors = YuNet(fetch(YUNET, models)), ViolaJones()
+        videos = [(video, video.parent.name, True) for video in sorted(talking.glob("*/*"))]
+        videos += [(video, video.stem, False) for video in sorted(unlabelled.iterdir())]
+        clips = [clip for video in videos for detector in detectors for clip in _cut(*video, detector)]
+        cache.parent.mkdir(parents=True, exist_ok=True)
+        cache.write_bytes(pickle.dumps(clips))
+    return list(pickle.loads(cache.read_bytes()))
+
+
+def _cut(video: Path, person: str, trusted: bool, detector: FaceDetector) -> list[Clip]:
+    clips = []
+    with Media(video, threads=1) as media, Soundtrack() as soundtrack, ThreadPoolExecutor(1) as workers:
+        tracker = FaceTracker(detector, _Undescribed(), workers, _Crops)
+        for frame, starts_shot in ShotFinder().mark_cuts(media.decode(soundtrack)):
+            tracker.process_frame(frame, starts_shot)
+        trails = tracker.finish(media.recording.seconds)
+        for trail in trails:
+            origin = round(trail.span.start * LIP_RATE)
+            seen = trail.span.within(Span(0.0, (origin + len(trail.mouths)) / LIP_RATE))
+            for alone in subtract([seen], [other.span for other in trails if other is not trail]):
+                if alone.seconds < MIN_SECONDS:
+                    continue
+                steps = np.arange(round(alone.start * LIP_RATE), round(alone.end * LIP_RATE))
+                for part in np.array_split(steps, np.ceil(alone.seconds / MAX_SECONDS)):
+                    mouths = np.array(trail.mouths[part[0] - origin : part[-1] + 1 - origin])
+                    rows = spectrum(sound_of_steps(soundtrack, int(part[0]), len(part)))
+                    clips.append(Clip(person, video.name, type(detector).__name__, trusted, mouths, rows))
+    return clips
