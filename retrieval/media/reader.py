@@ -1,42 +1,70 @@
 """Decode a media file once, into frames and a soundtrack on one clock."""
 
+import math
+import re
 from collections.abc import Iterator
+from contextlib import ExitStack
 from fractions import Fraction
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import av
-import numpy as np
-from av.video.reformatter import VideoReformatter
 
 from index.errors import RetrieveError
 from index.evidence import Recording
+from index.spans import Span, union
+from retrieval.media.container import open_container, restarts_clock
+from retrieval.media.embedded import Embedded, TextTrack
 from retrieval.media.frame import Frame
-from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
+from retrieval.media.limits import check_length, check_size
+from retrieval.media.losses import Losses
+from retrieval.media.mixdown import Mixdown
+from retrieval.media.packets import Packets
+from retrieval.media.pictures import Pictures
+from retrieval.media.soundtrack import Soundtrack
+from retrieval.media.streams import choose_picture, choose_sound
+
+# For a picture that states no believable rate of its own.
+USUAL_RATE, MAX_RATE = Fraction(25), 240
+# Sound never pauses, nor does the picture of a broadcast stream, so a gap this long is a loss.
+SOUND_GAP_SECONDS, PICTURE_GAP_SECONDS = 0.25, 1.1
+# Losses this close together are reported as one, and a file may be this much shorter than it says.
+LOSS_SLACK_SECONDS = 1.0
+_TIMECODE = re.compile(r"\d\d:\d\d:\d\d[:;]\d\d")
 
 
 class Media:
     """An open media file. `recording` is as its header has it until `decode` has run to the end."""
 
     def __init__(self, path: Path, threads: int = 0, audio_track: int | None = None) -> None:
-        try:
-            self._container = av.open(f"file:{path}", metadata_errors="replace")
-        except OSError as error:
-            raise RetrieveError(f"{path}: cannot be read: {error.strerror}.") from error
-        except av.FFmpegError as error:
-            raise RetrieveError(f"{path}: not a video or sound file.") from error
-        streams = self._container.streams
-        self._video = streams.video[0] if streams.video else None
-        self._audio = streams.audio[(audio_track or 1) - 1] if streams.audio else None
-        if not self._video and not self._audio:
-            self._container.close()
-            raise RetrieveError(f"{path}: holds no picture and no sound.")
-        if self._video:
-            self._video.thread_type, self._video.thread_count = "AUTO", threads
-        self._origin = (self._container.start_time or 0) / av.time_base
-        self._reformatter = VideoReformatter()
-        self._seconds = (self._container.duration or 0) / av.time_base
-        self._size = (0, 0)
+        self._path = path
+        with ExitStack() as on_failure:
+            self._container = container = on_failure.enter_context(open_container(path))
+            self._video = video = choose_picture(path, container)
+            self._audio = audio = choose_sound(path, container, video, audio_track)
+            if not video and not audio:
+                raise RetrieveError(f"{path}: holds no picture and no sound. It may have been cut short.")
+            self._embedded = Embedded(container, audio)
+            self._packets = Packets(container, [stream for stream in (video, audio) if stream])
+            check_length(path, self._packets.promised_seconds)
+            if video:
+                check_size(path, video.width, video.height)
+            on_failure.pop_all()
+        self._rate = Fraction(0)
+        self._pictures = Pictures(video) if video else None
+        if video:
+            video.thread_type, video.thread_count = "AUTO", threads
+            # No other frame is built on these, so their blockiness does not spread. It saves up to a fifth.
+            video.codec_context.options = {"skip_loop_filter": "noref"}
+            rates = (video.guessed_rate, video.average_rate)
+            self._rate = next((rate for rate in rates if rate and rate <= MAX_RATE), USUAL_RATE)
+        self._mixdown = Mixdown()
+        self._seen = Losses(PICTURE_GAP_SECONDS if restarts_clock(container) else math.inf)
+        self._heard = Losses(SOUND_GAP_SECONDS)
+        self._last_picture = -math.inf
+        # The length in the header also covers subtitles and spare tracks, which may outlast the programme.
+        self._others_end = 0.0
+        self.recording = self._describe(max(0, container.duration or 0) / av.time_base)
 
     def __enter__(self) -> Self:
         return self
@@ -45,41 +73,80 @@ class Media:
         self._container.close()
 
     @property
-    def recording(self) -> Recording:
-        rate = (self._video and self._video.guessed_rate) or Fraction(0)
-        tags = {**(self._video.metadata if self._video else {}), **self._container.metadata}
-        return Recording(
-            self._seconds, *self._size, (rate.numerator, rate.denominator), tags.get("timecode"), tags
-        )
+    def text_tracks(self) -> list[TextTrack]:
+        """The subtitles met so far."""
+        return self._embedded.tracks()
 
     def decode(self, soundtrack: Soundtrack) -> Iterator[Frame]:
         """Yield the frames in order of time, and fill the soundtrack along the way."""
-        resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE)
-        end = 0.0
-        for packet in self._container.demux([stream for stream in (self._video, self._audio) if stream]):
-            for decoded in packet.decode():
-                if isinstance(decoded, av.VideoFrame):
-                    frame = self._upright(decoded, decoded.time - self._origin)
-                    end = frame.time + 1 / float(Fraction(*self.recording.frame_rate))
-                    yield frame
-                elif isinstance(decoded, av.AudioFrame):
-                    for sound in resampler.resample(decoded):
-                        soundtrack.write(sound.time - self._origin, sound.to_ndarray()[0].astype(np.int16))
-        self._seconds = max(end, soundtrack.seconds)
+        for packet in self._packets:
+            if packet.stream is self._video:
+                for picture in _decoded(packet, self._seen):
+                    yield from self._see(picture)
+            elif packet.stream is self._audio:
+                for sound in _decoded(packet, self._heard):
+                    self._hear(sound, soundtrack)
+            elif packet.pts is not None:
+                tick = float(packet.time_base)
+                start = packet.pts * tick - self._packets.origin
+                span = Span(start, start + (packet.duration or 0) * tick)
+                self._others_end = max(self._others_end, span.end)
+                self._embedded.take_packet(packet, span)
+        if self._pictures:
+            yield from self._pictures.flush()
+        for piece in self._mixdown.flush():
+            soundtrack.write(*piece)
+        self._finish(max(self._seen.end, soundtrack.seconds))
 
-    def _upright(self, picture: av.VideoFrame, time: float) -> Frame:
-        assert self._video
-        turns = round(picture.rotation / 90) % 4
-        order = -1 if turns % 2 else 1
-        if self._size == (0, 0):
-            aspect = self._video.sample_aspect_ratio or 1
-            sides = [round(picture.width * aspect) // 2 * 2, picture.height // 2 * 2][::order]
-            self._size = sides[0], sides[1]
-        width, height = self._size[::order]
-        planes = [
-            np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width]
-            for plane in self._reformatter.reformat(picture, width, height, "yuv420p").planes
-        ]
-        if turns:
-            planes = [np.ascontiguousarray(np.rot90(plane, turns)) for plane in planes]
-        return Frame(time, *planes)
+    def _see(self, picture: av.VideoFrame) -> Iterator[Frame]:
+        assert self._pictures
+        time = self._time_of(picture, self._seen)
+        if time <= self._last_picture or time < 0:
+            return
+        check_size(self._path, picture.width, picture.height)
+        self._last_picture = time
+        self._seen.arrive(time, time + 1 / float(self._rate), picture.is_corrupt)
+        self._embedded.take_picture(picture, time)
+        yield from self._pictures.convert(picture, time)
+
+    def _hear(self, sound: av.AudioFrame, soundtrack: Soundtrack) -> None:
+        time = self._time_of(sound, self._heard)
+        self._heard.arrive(time, time + sound.samples / sound.sample_rate, sound.is_corrupt)
+        for piece in self._mixdown.convert(sound, time):
+            soundtrack.write(*piece)
+
+    def _time_of(self, frame: av.VideoFrame | av.AudioFrame, before: Losses) -> float:
+        """A frame with no timestamp follows the one before it."""
+        stamp, base = frame.best_effort_timestamp, frame.time_base
+        if stamp is None or not base:
+            return before.end
+        time = round(stamp * base.numerator / base.denominator - self._packets.origin, 5)
+        check_length(self._path, time)
+        return time
+
+    def _finish(self, seconds: float) -> None:
+        if seconds <= 0:
+            raise RetrieveError(f"{self._path}: nothing in it can be decoded. It is damaged or cut short.")
+        lost = self._seen.until(seconds) if self._video else []
+        lost = lost + (self._heard.until(seconds) if self._audio else [])
+        if self._packets.promised_seconds > max(seconds, self._others_end) + LOSS_SLACK_SECONDS:
+            lost.append(Span(seconds, self._packets.promised_seconds))
+        if self._last_picture < 0:
+            self._pictures, self._rate = None, Fraction(0)
+        self.recording = self._describe(seconds, tuple(union(lost, LOSS_SLACK_SECONDS)))
+
+    def _describe(self, seconds: float, lost: tuple[Span, ...] = ()) -> Recording:
+        tags = {**(self._video.metadata if self._video else {}), **self._container.metadata}
+        holders = (tags, *(stream.metadata for stream in self._container.streams.data))
+        timecodes = (value for held in holders for tag, value in held.items() if tag.lower() == "timecode")
+        timecode = next(filter(_TIMECODE.fullmatch, timecodes), None)
+        width, height = self._pictures.size if self._pictures else (0, 0)
+        return Recording(seconds, width, height, self._rate.as_integer_ratio(), timecode, tags, lost)
+
+
+def _decoded(packet: "av.Packet[Any]", losses: Losses) -> list[Any]:
+    try:
+        return packet.decode()
+    except av.FFmpegError:
+        losses.fail()
+        return []

@@ -34,9 +34,6 @@ class Soundtrack:
 
     def write(self, time: float, samples: NDArray[np.int16]) -> None:
         position = round(time * SAMPLE_RATE)
-        # Timestamps are rounded, so sound within 20 ms of the end simply continues it.
-        if abs(position - self._length) < 0.02 * SAMPLE_RATE:
-            position = self._length
         samples, position = samples[max(0, -position) :], max(0, position)
         with self._lock:
             self._spool.seek(position * _SAMPLE_BYTES)

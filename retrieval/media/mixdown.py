@@ -1,0 +1,75 @@
+"""Bring sound of any rate and layout down to 16 kHz mono."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import av
+import numpy as np
+from av.filter import Graph
+from numpy.typing import NDArray
+
+from retrieval.media.soundtrack import SAMPLE_RATE
+
+# Sound is passed on in pieces of this many samples: one call a packet would cost more than decoding it.
+PIECE = SAMPLE_RATE // 2
+# Timestamps may jitter this much. Lips need better, so a smaller error counts too if it lasts.
+JITTER_SECONDS, DRIFT_SECONDS = 0.1, 0.01
+# The share of one packet in the running mean of that error.
+DRIFT_WEIGHT = 0.05
+# The resampler holds back less than this.
+LOOKAHEAD_SECONDS = 0.02
+
+Piece = tuple[float, NDArray[np.int16]]
+
+
+class Mixdown:
+    """Starts afresh at each gap and each change of format, so that neither moves the sound in time."""
+
+    def __init__(self) -> None:
+        self._graph: Graph | None = None
+        self._form = ("", "", 0)
+        # When the next sample to come in is due, and when the next to go out is.
+        self._due = self._out = 0.0
+        self._drift = 0.0
+
+    def convert(self, sound: av.AudioFrame, time: float) -> Iterator[Piece]:
+        form = (sound.format.name, sound.layout.name, sound.sample_rate)
+        self._drift += DRIFT_WEIGHT * (time - self._due - self._drift)
+        astray = abs(time - self._due) > JITTER_SECONDS or abs(self._drift) > DRIFT_SECONDS
+        if self._graph is None or form != self._form or astray:
+            yield from self.flush()
+            self._graph, self._form = _graph(sound), form
+            self._due, self._out, self._drift = time, time, 0.0
+        self._due += sound.samples / sound.sample_rate
+        self._graph.push(sound)
+        while self._due - self._out > PIECE / SAMPLE_RATE + LOOKAHEAD_SECONDS:
+            yield self._pull(self._graph)
+
+    def flush(self) -> Iterator[Piece]:
+        graph, self._graph = self._graph, None
+        if graph:
+            graph.push(None)
+            while True:
+                try:
+                    yield self._pull(graph)
+                except EOFError:
+                    return
+
+    def _pull(self, graph: Graph) -> Piece:
+        time, samples = self._out, graph.pull().to_ndarray()[0].astype(np.int16)
+        self._out += len(samples) / SAMPLE_RATE
+        return time, samples
+
+
+def _graph(sound: av.AudioFrame) -> Graph:
+    graph = Graph()
+    graph.threads = 1
+    rate = sound.sample_rate
+    steps = [graph.add_abuffer(None, rate, sound.format, sound.layout, time_base=Fraction(1, rate))]
+    if sound.layout.nb_channels > 2 and sound.layout.name.endswith("channels"):
+        # Channels with no layout are a master's separate tracks, and its first pair is the programme.
+        steps.append(graph.add("pan", "mono|c0=0.5*c0+0.5*c1"))
+    steps.append(graph.add("aformat", f"sample_fmts=s16:sample_rates={SAMPLE_RATE}:channel_layouts=mono"))
+    graph.link_nodes(*steps, graph.add("abuffersink")).configure()
+    graph.set_audio_frame_size(PIECE)
+    return graph

@@ -1,0 +1,163 @@
+"""Turn decoded pictures of any shape into upright, progressive frames of one size."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import av
+import numpy as np
+from av.filter import Graph
+from av.video.reformatter import ColorRange
+from av.video.stream import VideoStream
+
+from retrieval.media.frame import Frame
+
+# Faces and captions gain nothing from more than HD, and every later step would pay for it.
+LONG_SIDE, SHORT_SIDE = 1920, 1080
+# Pixels this close to square are not worth resampling.
+SQUARE_ENOUGH = 0.03
+# No format has pixels wider or narrower than this; such a figure is a damaged header's.
+MAX_PIXEL_ASPECT = 4
+
+Size = tuple[int, int]
+Filters = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class _Shape:
+    width: int
+    height: int
+    pixel_format: str
+    full_range: bool
+    pixel_aspect: float
+    interlaced: bool
+    turn: Filters
+
+
+class Pictures:
+    """The first picture sets the size. Later ones of another shape are fitted into it between black bars."""
+
+    def __init__(self, stream: VideoStream) -> None:
+        self._stream = stream
+        stated, coded = stream.sample_aspect_ratio, stream.codec_context.sample_aspect_ratio
+        # The container overrules the codec, but only the codec can change its mind at a break.
+        self._stated_aspect = stated if stated != coded else None
+        self._shape: _Shape | None = None
+        self._graph: Graph | None = None
+        # The times of the pictures inside the graph: the deinterlacer holds one back.
+        self._times: deque[float] = deque()
+        self._count = 0
+        self.size = _fit((round(stream.width * self._pixel_aspect()), stream.height))
+
+    def convert(self, picture: av.VideoFrame, time: float) -> Iterator[Frame]:
+        # Broadcasts mix interlaced pictures with progressive ones, which the deinterlacer lets through.
+        interlaced = picture.interlaced_frame or bool(self._shape and self._shape.interlaced)
+        shape = _Shape(
+            picture.width,
+            picture.height,
+            picture.format.name,
+            picture.color_range == ColorRange.JPEG,
+            self._pixel_aspect(),
+            interlaced,
+            _turn(picture),
+        )
+        if shape != self._shape:
+            yield from self.flush()
+            if self._shape is None:
+                self.size = _fit(_displayed(shape))
+            self._shape, self._graph = shape, _graph(shape, self.size)
+        if self._graph is None:
+            yield self._frame(picture, time)
+            return
+        self._times.append(time)
+        picture.pts = self._count = self._count + 1
+        self._graph.vpush(picture)
+        yield from self._pull(self._graph)
+
+    def flush(self) -> Iterator[Frame]:
+        if self._graph and self._times:
+            self._graph.vpush(None)
+            yield from self._pull(self._graph)
+        self._times.clear()
+
+    def _pull(self, graph: Graph) -> Iterator[Frame]:
+        while self._times:
+            try:
+                picture = graph.vpull()
+            except (BlockingIOError, EOFError):
+                return
+            yield self._frame(picture, self._times.popleft())
+
+    def _frame(self, picture: av.VideoFrame, time: float) -> Frame:
+        """A view of the picture's own memory, which it keeps alive."""
+        width, height = self.size
+        planes: tuple[Any, ...] = picture.planes
+        luma, blue, red = (np.frombuffer(plane, np.uint8).reshape(plane.height, -1) for plane in planes)
+        half = np.s_[: height // 2, : width // 2]
+        return Frame(time, luma[:height, :width], blue[half], red[half])
+
+    def _pixel_aspect(self) -> float:
+        aspect = float(self._stated_aspect or self._stream.codec_context.sample_aspect_ratio or 1)
+        believable = 1 / MAX_PIXEL_ASPECT <= aspect <= MAX_PIXEL_ASPECT
+        return aspect if believable and abs(aspect - 1) > SQUARE_ENOUGH else 1.0
+
+
+def _turn(picture: av.VideoFrame) -> Filters:
+    """The filters that do what the picture's display matrix asks."""
+    matrix = picture.side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return ()
+    (across, rise, _), (lean, down, _), _ = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3).tolist()
+    filters = []
+    if abs(rise) > abs(across):
+        filters, across, down = [("transpose", "cclock_flip")], lean, rise
+    if across < 0:
+        filters.append(("hflip", ""))
+    if down < 0:
+        # By itself vflip only reverses the row step, which a flat buffer cannot express.
+        filters += [("vflip", ""), ("copy", "")]
+    return tuple(filters)
+
+
+def _sideways(shape: _Shape) -> bool:
+    return any(name == "transpose" for name, _ in shape.turn)
+
+
+def _displayed(shape: _Shape) -> Size:
+    width = round(shape.width * shape.pixel_aspect)
+    return (shape.height, width) if _sideways(shape) else (width, shape.height)
+
+
+def _fit(size: Size) -> Size:
+    return _scaled(size, min(1.0, LONG_SIDE / max(size), SHORT_SIDE / min(size)))
+
+
+def _scaled(size: Size, scale: float) -> Size:
+    width, height = (max(2, round(side * scale) // 2 * 2) for side in size)
+    return width, height
+
+
+def _graph(shape: _Shape, canvas: Size) -> Graph | None:
+    """The filters that bring this shape to the canvas, or None if it can be used as it is."""
+    displayed = _displayed(shape)
+    size = _scaled(displayed, min(canvas[0] / displayed[0], canvas[1] / displayed[1]))
+    if all(abs(side / full - 1) < SQUARE_ENOUGH for side, full in zip(size, canvas, strict=True)):
+        size = canvas
+    plain = shape.pixel_format == "yuv420p" and not (shape.full_range or shape.interlaced or shape.turn)
+    if plain and size == canvas == _scaled((shape.width, shape.height), 1.0):
+        return None
+
+    width, height = size[::-1] if _sideways(shape) else size
+    filters = [("yadif", "mode=send_frame_nospatial:deint=interlaced")] if shape.interlaced else []
+    filters += [("scale", f"{width}:{height}:flags=bilinear:out_range=tv"), ("format", "yuv420p")]
+    filters += shape.turn
+    if size != canvas:
+        filters.append(("pad", f"{canvas[0]}:{canvas[1]}:-1:-1"))
+    graph = Graph()
+    graph.threads = 1
+    source = graph.add_buffer(None, shape.width, shape.height, shape.pixel_format, time_base=Fraction(1))
+    steps = [graph.add(name, arguments or None) for name, arguments in filters]
+    graph.link_nodes(source, *steps, graph.add("buffersink")).configure()
+    return graph
