@@ -54,7 +54,18 @@ def choose_kit(options: Options, neural_only: bool, notify: Callable[[str], None
 
 def load_kit(options: Options) -> Kit:
     """The kit's experts, loaded once for each process. Here `auto` means neural."""
-    return _neural(options.models)
+    return _classic() if options.kit == "classic" else _neural(options.models)
+
+
+@cache
+def _classic() -> Kit:
+    from retrieval.faces.classic import ClassicFaces
+    from retrieval.faces.viola_jones import ViolaJones
+    from retrieval.lips.synchrony import SynchronyModel
+    from retrieval.voices.mixture import Mixture
+    from retrieval.voices.webrtc import WebRtc
+
+    return Kit("classic", ViolaJones(), ClassicFaces(), WebRtc(), Mixture(), SynchronyModel())
 
 
 @cache

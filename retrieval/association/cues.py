@@ -12,7 +12,7 @@ from scipy.special import logit
 from index.evidence import Floats, Shot
 from index.names import fits, name_key, name_words
 from index.spans import overlapping_pairs
-from retrieval.association.experts import EXPERTS
+from retrieval.experts import EXPERTS
 from retrieval.association.meetings import Meeting
 from retrieval.association.naming import Claim, firm_claims
 from retrieval.association.nodes import Groups, Nodes

@@ -20,14 +20,14 @@ def make_tracks(
     trails: Sequence[Trail[LipReading]], shots: Sequence[Shot], heard: Floats
 ) -> tuple[list[Track], float]:
     """The tracks in order of time, and the sound's lag."""
-    lag, agreements = synchronise(
-        [(_step(trail.span.start), trail.mouths.vectors) for trail in trails], heard
-    )
+    faces_of = [trail.album.faces(trail.span) for trail in trails]
+    mouths = [(_step(trail.span.start), trail.mouths.vectors) for trail in trails]
+    lag, agreements = synchronise(mouths, [faces[0].samples[0] for faces in faces_of], heard)
     cuts = [shot.span.start for shot in shots]
     tracks = [
         _track(trail, agreement, face, span, bisect(cuts, span.middle) - 1)
-        for trail, agreement in zip(trails, agreements, strict=True)
-        for face in trail.album.faces(trail.span)
+        for trail, agreement, faces in zip(trails, agreements, faces_of, strict=True)
+        for face in faces
         for span in face.span.split(cuts[bisect(cuts, face.span.start) : bisect(cuts, face.span.end)])
         if span.seconds >= MIN_SECONDS
     ]

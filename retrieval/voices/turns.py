@@ -10,9 +10,9 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from index.evidence import Sample, Turn
+from index.evidence import Floats, Sample, Turn
 from index.spans import Span, overlapping_pairs, subtract, total, union
-from retrieval.media.soundtrack import Soundtrack
+from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 
 # A shorter gap is a breath, and a shorter sound is a click.
 MIN_PAUSE_SECONDS, MIN_SPEECH_SECONDS = 0.4, 0.2
@@ -21,6 +21,9 @@ MIN_PART_SECONDS = 0.5
 MAX_TURN_SECONDS = 8.0
 # More of a turn than this costs time and says little more about the voice.
 SAMPLE_SECONDS = 3.0
+MIN_SAMPLE_SECONDS = 0.3
+# What remains of a voice's reliability when it is only heard together with another.
+MIXED = 0.3
 
 
 class SpeechDetector(Protocol):
@@ -28,10 +31,7 @@ class SpeechDetector(Protocol):
 
 
 class VoiceDescriber(Protocol):
-    def describe(
-        self, soundtrack: Soundtrack, voices: Sequence[Sequence[Span]], workers: Executor
-    ) -> list[tuple[Sample, ...]]:
-        """Describe each voice from its stretches of the sound."""
+    def describe(self, sound: Floats) -> Sample: ...
 
 
 def runs_of_speech(speaking: NDArray[np.bool_], frame_seconds: float, offset: float = 0.0) -> list[Span]:
@@ -57,18 +57,19 @@ def describe_turns(
     for one, other in overlapping_pairs(spans, spans):
         if one != other:
             others[one].append(spans[other])
-    alone = [subtract([span], over) for span, over in zip(spans, others, strict=True)]
-    clean = [
-        total(parts) >= min(MIN_PART_SECONDS, span.seconds) for span, parts in zip(spans, alone, strict=True)
-    ]
-    voices = [_middle(parts if ok else [span]) for span, parts, ok in zip(spans, alone, clean, strict=True)]
-    return [
-        # A voice that is never heard alone is described mixed with another.
-        replace(turn, samples=tuple(s if ok else replace(s, reliability=s.reliability / 3) for s in samples))
-        for turn, ok, samples in zip(
-            turns, clean, describer.describe(soundtrack, voices, workers), strict=True
+
+    def described(turn: Turn, over: list[Span]) -> Turn:
+        alone = subtract([turn.span], over)
+        mixed = total(alone) < min(MIN_PART_SECONDS, turn.span.seconds)
+        sound = np.concatenate([soundtrack.read(part) for part in _middle([turn.span] if mixed else alone)])
+        if len(sound) < MIN_SAMPLE_SECONDS * SAMPLE_RATE or not sound.any():
+            return turn
+        sample = describer.describe(sound)
+        return replace(
+            turn, samples=(replace(sample, reliability=sample.reliability * (MIXED if mixed else 1)),)
         )
-    ]
+
+    return list(workers.map(described, turns, others))
 
 
 def _split(span: Span, times: Sequence[float]) -> list[Span]:
