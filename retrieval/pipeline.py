@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 from threadpoolctl import threadpool_limits
 
-from index.evidence import Evidence
+from index.evidence import Evidence, Turn
 from retrieval.faces.tracker import FaceTracker
 from retrieval.faces.tracks import make_tracks
 from retrieval.kits import load_kit
@@ -22,7 +22,9 @@ from retrieval.names.mentions import find_mentions
 from retrieval.options import Options
 from retrieval.prefetch import prefetch
 from retrieval.shots.cuts import ShotFinder
+from retrieval.sidecars.find import is_subtitles
 from retrieval.sidecars.speakers import read_speakers
+from retrieval.sidecars.subtitles import place_subtitles, place_turns, read_subtitles
 from retrieval.voices.turns import cut_turns, describe_turns
 
 # The shares of the time gone by when the pictures are done, and when the speech has been found.
@@ -41,6 +43,7 @@ def analyse(path: Path, options: Options, progress: Callable[[float], None] = la
         threadpool_limits(1),
     ):
         given, mentions = read_speakers(path, options.speakers) or (None, [])
+        beside = read_subtitles(path, options.speakers)
         kit = load_kit(options)
         shot_finder, captions = ShotFinder(), CaptionReader(workers)
         tracker = FaceTracker(
@@ -62,12 +65,27 @@ def analyse(path: Path, options: Options, progress: Callable[[float], None] = la
             if trails
             else ([], 0.0)
         )
-        speech = kit.speech_detector.detect(soundtrack, workers) if given is None else given
-        progress(LISTENED)
-        turns = cut_turns(speech, [shot.span.start for shot in shots], speaker_changes(tracks))
-        turns = describe_turns(turns, soundtrack, kit.voice_describer, workers)
-        mentions += find_mentions(captions.finish(), shots, seconds)
+
+        def listen(speech: list[Turn] | None) -> list[Turn]:
+            if speech is None:
+                speech = kit.speech_detector.detect(soundtrack, workers)
+            progress(LISTENED)
+            turns = cut_turns(speech, [shot.span.start for shot in shots], speaker_changes(tracks))
+            return describe_turns(turns, soundtrack, kit.voice_describer, workers)
+
+        if given and is_subtitles(options.speakers):
+            given = place_turns(given, media.recording, listen(None), shots)
+        turns = listen(given)
+        subtitles, named = place_subtitles(beside, media.text_tracks, media.recording, turns, shots)
+        mentions += named + find_mentions(captions.finish(), shots, seconds)
         progress(1.0)
         return Evidence(
-            media.recording, kit.name, tuple(shots), tuple(tracks), tuple(turns), tuple(mentions), lag
+            media.recording,
+            kit.name,
+            tuple(shots),
+            tuple(tracks),
+            tuple(turns),
+            tuple(mentions),
+            lag,
+            tuple(subtitles),
         )

@@ -25,7 +25,11 @@ def rttm_of(video: Path) -> Path | None:
 
 
 def subtitles_of(video: Path) -> list[Path]:
-    return [path for path in _beside(video) if path.suffix.lower() in SUBTITLE_SUFFIXES]
+    return [path for path in _beside(video) if is_subtitles(path)]
+
+
+def is_subtitles(path: Path | None) -> bool:
+    return path is not None and path.suffix.lower() in SUBTITLE_SUFFIXES
 
 
 def file_key(name: str) -> str:

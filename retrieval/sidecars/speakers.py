@@ -8,10 +8,12 @@ from index.errors import RetrieveError
 from index.evidence import Mention, Turn
 from index.spans import Span, union
 from retrieval.names.labels import name_of_label
-from retrieval.sidecars.find import file_key, rttm_of
+from retrieval.sidecars.find import file_key, is_subtitles, rttm_of
 from retrieval.sidecars.rttm import read_rttm
 from retrieval.sidecars.speaker_table import read_speaker_table
 from retrieval.sidecars.speech import Speech
+from retrieval.sidecars.subtitle_files import read_cues
+from retrieval.sidecars.utterances import find_utterances
 
 
 def read_speakers(video: Path, speakers: Path | None) -> tuple[list[Turn], list[Mention]] | None:
@@ -55,10 +57,24 @@ def videos_covered(speakers: Path, videos: Sequence[Path]) -> list[Path]:
 
 
 def _read(path: Path) -> list[Speech]:
-    reader = read_speaker_table if path.suffix.lower() in (".csv", ".tsv") else read_rttm
+    is_table = path.suffix.lower() in (".csv", ".tsv")
+    reader = _read_labelled_cues if is_subtitles(path) else read_speaker_table if is_table else read_rttm
     if entries := [entry for entry in reader(path) if entry.span.seconds > 0]:
         return entries
     raise RetrieveError(f"{path}: says nothing about who speaks when. Fill it in, or index without it.")
+
+
+def _read_labelled_cues(path: Path) -> list[Speech]:
+    """A label holds until the subtitles show another speaker."""
+    found, speaker = [], None
+    for each in find_utterances(read_cues(path)):
+        if each.label:
+            speaker = each.label.name or each.label.text
+        elif each.changes:
+            speaker = None
+        if speaker:
+            found.append(Speech(each.span, speaker))
+    return found
 
 
 def _listed(entries: list[Speech]) -> dict[str, list[Speech]]:
