@@ -37,11 +37,14 @@ SHORTEST_LIST = 300
 # The frequency of a word that no list has, as a name and in text.
 RARE = 1e-6
 # A proper noun that is on no list of names (Obama, Google, Iraq) is a person's this much of the time.
-PERSONAL_SHARE = 0.4
+PERSONAL_SHARE = 0.8
+CELEBRITY_SHARE = 0.3
 # A word is a language's own, and not a proper noun, if it is this much commoner there than elsewhere.
 NATIVE_RATIO = 30
 GRAMMAR_FREQUENCY = 7e-4
 MIN_PLACES_OPENED = 12
+# A name this common keeps these odds, even if some language other than English has a word spelt like it.
+COMMON_NAME, COMMON_NAME_ODDS = 1e-5, 0.0
 # No single word settles the matter.
 ODDS_RANGE = (-6.0, 3.0)
 
@@ -49,6 +52,16 @@ ODDS_RANGE = (-6.0, 3.0)
 GROUP, LOCATION, PERSON, TIME = 14, 15, 18, 28
 SITE_ROOTS = {"structure", "facility", "way", "body_of_water", "geological_formation", "social_event"}
 SITE_ROOTS |= {"organization", "location", "land", "broadcast", "publication"}
+
+# What television writes often and the sources lack.
+MORE_SITES = """square springs quay wharf pier crescent drive way estate group united motors show report cup
+trophy award awards prize act case trial scandal inquiry crisis interview tribute murder story verdict"""
+MORE_TIMES = (
+    "live earlier tonight archive recorded heute gestern archiv hier direct directo ayer hoy ieri oggi"
+)
+MORE_ROLES = """maire ministre depute deputee habitant habitante porte temoin anwohner anwohnerin vorsitzender
+vorsitzende ministerprasident ministerprasidentin portavoz corresponsal diputado diputada directora vecino
+vecina presidente presidenta portavoce sindaco inviato inviata woordvoerder burgemeester verslaggever"""
 
 Shares = dict[str, float]
 
@@ -105,14 +118,13 @@ def name_shares(census_files: list[str], locales: Iterable[list[Iterable[str]]])
     return shares
 
 
-def text_shares() -> tuple[Shares, set[str], set[str]]:
+def text_shares(english: set[str]) -> tuple[Shares, set[str], set[str]]:
     """How often each word is used in running text, which words are ordinary, and which are grammar."""
     tables: dict[str, Shares] = {language: defaultdict(float) for language in LANGUAGES}
     for language, table in tables.items():
         for word, share in wordfreq.get_frequency_dict(language, "small").items():
             if readable(plain := key(word)) and " " not in plain and share * LANGUAGES[language] >= RARE / 3:
                 table[plain] += share
-    english = {key(word) for word in ENGLISH_WORDS.read_text().split() if word.islower() and "'" not in word}
     shares, ordinary, grammar = dict.fromkeys(english, RARE / 2), set(english), set()
     for word in {word for table in tables.values() for word in table}:
         found = {language: table.get(word, 0.0) for language, table in tables.items()}
@@ -166,7 +178,7 @@ def foreign_roles(english: set[str]) -> Iterator[str]:
         jobs = [words for names in lists for name in names if (words := plain_words(name))]
         heads = Counter(words[0] for words in jobs)
         for word in {words[0] for words in jobs if len(words) == 1 or heads[words[0]] > 1} - english:
-            if not word.isascii():
+            if not word.isascii():  # Chinese puts the role last
                 yield from (word, word[-2:])
             elif len(word) > 3:
                 yield from (word, word + "in", word + "e", word.removesuffix("o") + "a")
@@ -192,18 +204,24 @@ def rows() -> Iterator[str]:
         [*faker_lists("person", "first_"), *mimesis_lists("names")],
     )
     family = name_shares(["dist.all.last"], [*faker_lists("person", "last_"), *mimesis_lists("surnames")])
-    text, ordinary, grammar = text_shares()
+    english = [word for word in ENGLISH_WORDS.read_text().split() if "'" not in word]
+    lower_case = {key(word) for word in english if word.islower()}
+    text, ordinary, grammar = text_shares(lower_case)
     kinds: dict[str, set[Kind]] = defaultdict(set)
     for word, kind in wordnet_kinds():
         kinds[word].add(kind)
-    english = {key(word) for word in ENGLISH_WORDS.read_text().split()}
+    roles = [word for word in foreign_roles(lower_case) if word in text and word not in lower_case]
+    roles += MORE_ROLES.split()
     place_names = set(map(key, places()))
     openers = Counter(name.split()[0] for name in place_names if " " in name)
     for kind, words in (
         (Kind.NAME, [*given, *family]),
         (Kind.WORD, ordinary),
         (Kind.GRAMMAR, grammar),
-        (Kind.ROLE, [word for word in foreign_roles(english) if word in text]),
+        (Kind.ROLE, roles),
+        (Kind.LEADING, roles),
+        (Kind.SITE, MORE_SITES.split()),
+        (Kind.TIME, MORE_TIMES.split()),
         (Kind.PLACE, place_names),
         (Kind.OPENER, [word for word, count in openers.items() if count >= MIN_PLACES_OPENED]),
     ):
@@ -212,13 +230,19 @@ def rows() -> Iterator[str]:
     for word in sorted(filter(readable, {*kinds, *text}), key=str.encode):
         in_text = text.get(word, RARE if Kind.WORD in kinds[word] else 0.0)
         personal = 0.0 if Kind.WORD in kinds[word] else PERSONAL_SHARE * in_text
+        # Other languages have no dictionary here, so some of their "words" are the names of their own celebrities.
+        if Kind.WORD in kinds[word] and word in text and word not in lower_case:
+            personal = min(CELEBRITY_SHARE * in_text, RARE)
         odds = []
         for own, other, unlisted in ((given, family, UNLISTED.given), (family, given, UNLISTED.family)):
             # Given names serve as surnames now and then, and the reverse.
             as_name = own.get(word, 0.0) + 0.05 * other.get(word, 0.0) + personal
             prior = RARE * (0.1 if Kind.WORD in kinds[word] else math.exp(unlisted))
             ratio = math.log((as_name + prior) / (in_text + RARE))
+            if own.get(word, 0.0) >= COMMON_NAME and (word not in lower_case or own[word] >= 5 * COMMON_NAME):
+                ratio = max(ratio, COMMON_NAME_ODDS - 1.5 * (word in lower_case))
             odds.append(round(2 * min(max(ratio, ODDS_RANGE[0]), ODDS_RANGE[1])) / 2)
+        # Most rare names weigh the same as a word that is in no list, and need no row.
         if kinds[word] - {Kind.NAME} or abs(odds[0] - UNLISTED.given) + abs(odds[1] - UNLISTED.family) > 0.5:
             yield f"{word}\t{odds[0]:g}\t{odds[1]:g}\t{''.join(sorted(kinds[word]))}\n"
 

@@ -18,10 +18,12 @@ LOOK_SECONDS = 0.2
 MIN_LOOKS = 2
 # Lines that may wait to be read before decoding has to pause.
 MAX_BACKLOG = 16
-# A line that is written out letter by letter is complete within this time.
-GROWING_SECONDS = 2.0
+# A line that is written out letter by letter gains the next within this time.
+GROWING_SECONDS = 1.5
 # Two boxes are on one line if they share this much of the smaller one.
 SAME_LINE = 0.5
+# A logo or a headline that comes back with this much of its box and of its edges is not read again.
+SAME_PLACE, SAME_TEXT = 0.8, 0.8
 
 
 class CaptionReader:
@@ -77,12 +79,20 @@ class CaptionReader:
             for line in self._live
             if line.rect.within(rect).area > SAME_LINE * min(line.rect.area, rect.area)
         ]
-        if rect.width - sum(line.rect.width for line in parts) < rect.height:
+        if rect.width - sum(line.rect.width for line in parts) < rect.height / 4:
             return
-        growing = [line for line in parts if self._due - line.start <= GROWING_SECONDS]
+        growing = [line for line in parts if line.looks * LOOK_SECONDS <= GROWING_SECONDS]
         self._live = [line for line in self._live if line not in growing]
         self._end([line for line in parts if line not in growing])
-        self._live.append(Line(rect, search, min([self._times[0], *(line.start for line in growing)])))
+        line = Line(rect, search, min([self._times[0], *(line.start for line in growing)]))
+        for old in self._ended:
+            if old.rect.within(rect).area > SAME_LINE * rect.area:
+                line.start = max(line.start, old.end)
+            if old.rect.within(rect).area > SAME_PLACE * old.rect.around(rect).area and old.is_in(
+                search, SAME_TEXT
+            ):
+                line.earlier = old.reading
+        self._live.append(line)
 
     def _end(self, lines: list[Line]) -> None:
         lasted = [line for line in lines if line.looks >= MIN_LOOKS]

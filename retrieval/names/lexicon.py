@@ -17,6 +17,7 @@ class Kind(StrEnum):
     WORD = "w"  # an ordinary word of some language
     GRAMMAR = "g"  # so common that it holds sentences together: "the", "und", "says"
     ROLE = "r"  # what a person is or does: "reporter", "maire"
+    LEADING = "l"  # a role in a language other than English, which may come before what qualifies it
     PLACE = "p"  # the whole name of a town, a region, a country or a landmark
     SITE = "s"  # ends the name of a place, a body or an event: "street", "university", "festival"
     OPENER = "o"  # begins the names of many places: "san", "fort", "west"

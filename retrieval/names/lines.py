@@ -9,9 +9,9 @@ import numpy as np
 from retrieval.media.frame import Image
 from retrieval.names import ocr, strokes
 from retrieval.names.overlay import Reading
-from retrieval.names.search import Search
+from retrieval.names.search import STILL_LOOKS, Search
 from retrieval.names.strokes import Rect
-from retrieval.names.wording import may_hold_name
+from retrieval.names.wording import WORTH_READING, may_hold_name, parse
 
 # Each word-sized part of a line must keep this share of its edges. Other text keeps about a third by chance.
 MIN_KEPT_SHARE = 0.55
@@ -20,7 +20,7 @@ POOLED_LOOKS = 4
 # A first glance takes in this many line heights, about two words, with the letters squeezed.
 GLANCE_HEIGHTS, GLANCE_STRETCH = 7, 0.7
 # A reading that matters is repeated at these widths until one is certain.
-CAREFUL_STRETCHES, CERTAIN = (1.0, 1.4), 0.9
+CAREFUL_STRETCHES, CERTAIN = (1.0, 1.3), 0.95
 
 
 class Line:
@@ -29,24 +29,29 @@ class Line:
         self.looks = self.looks_with_face = 0
         self.backed = strokes.on_even_ground(rect.cut(search.grey))
         self.banner = strokes.on_banner(search.grey, rect)
+        # The reading of the same text when it was last on screen.
+        self.earlier: Future[Reading] | None = None
         self.reading: Future[Reading] | None = None
         self._letters = rect.grown(0, -rect.height / 5, -rect.height / 5)
         self._edges = self._letters.cut(search.still).copy()
         self._crops: list[Image] = []
 
-    def is_in(self, search: Search) -> bool:
+    def is_in(self, search: Search, min_share: float = MIN_KEPT_SHARE) -> bool:
         starts = np.arange(0, self._letters.width, 2 * self.rect.height)
         had, kept = (
             np.add.reduceat(np.count_nonzero(edges, axis=0), starts)
             for edges in (self._edges, self._edges & self._letters.cut(search.weak))
         )
         written = had >= had.mean() / 2
-        return bool(had.any() and np.all(kept[written] >= MIN_KEPT_SHARE * had[written]))
+        return bool(had.any() and np.all(kept[written] >= min_share * had[written]))
 
     def see(self, search: Search, time: float, with_face: bool) -> None:
         self.end = time
         self.looks += 1
         self.looks_with_face += with_face
+        if self.looks == STILL_LOOKS:
+            # Letters that had only just come when the line was found have now settled.
+            self._edges = self._letters.cut(search.still).copy()
         if self.looks <= POOLED_LOOKS:
             self._crops.append(search.crop(self.rect).copy())
 
@@ -62,12 +67,29 @@ class Line:
         height, width = image.shape
         whole = width <= (GLANCE_HEIGHTS + 2) * height
         if any(may_hold_name(line.result().text) for line in before):
-            return ocr.read_line(image, GLANCE_STRETCH)
+            return _best(image, [ocr.read_line(image, GLANCE_STRETCH)])
+        if (
+            self.earlier
+            and (known := self.earlier.result()).certainty >= CERTAIN
+            and not may_hold_name(known.text)
+        ):
+            return known
         glance = ocr.read_line(image if whole else image[:, : GLANCE_HEIGHTS * height], GLANCE_STRETCH)
         if not may_hold_name(glance.text):
             return replace(glance, whole=whole)
-        readings = [glance] if whole else []
-        for stretch in CAREFUL_STRETCHES:
-            if not readings or (readings[-1].certainty < CERTAIN and may_hold_name(readings[-1].text)):
-                readings.append(ocr.read_line(image, stretch))
-        return max(readings, key=lambda reading: reading.certainty)
+        return _best(image, [glance if whole else ocr.read_line(image, GLANCE_STRETCH)])
+
+
+def _best(image: Image, readings: list[Reading]) -> Reading:
+    """Read a doubtful name again, and take the text that has the most certainty behind it."""
+    for stretch in CAREFUL_STRETCHES:
+        wording = parse(readings[-1].text)
+        if readings[-1].certainty < CERTAIN and wording and wording.odds > WORTH_READING:
+            readings.append(ocr.read_line(image, stretch))
+    return max(
+        readings,
+        key=lambda one: (
+            sum(other.certainty**2 for other in readings if other.text == one.text),
+            one.certainty,
+        ),
+    )

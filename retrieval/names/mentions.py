@@ -12,13 +12,17 @@ from index.names import plain_words
 from index.spans import Span, total
 from retrieval.names.lexicon import Kind, look_up
 from retrieval.names.overlay import Overlay
+from retrieval.names.roles import has_role
 from retrieval.names.variants import common_spellings
-from retrieval.names.wording import Wording, has_role, parse
+from retrieval.names.wording import WORTH_READING, Wording, parse
 
 MIN_CONFIDENCE = 0.2
 PRIOR = -1.7
 # The title says what the person is; says something else; names a place; says when; is a sentence.
-ROLE_TITLE, OTHER_TITLE, PLACE_TITLE, TIME_TITLE, SENTENCE = 3.2, 0.6, -0.5, -1.5, -2.0
+ROLE_TITLE, OTHER_TITLE, PLACE_TITLE, TIME_TITLE, SENTENCE = 3.2, 0.6, -0.5, -2.5, -2.0
+# "Russell Hill" over a time or a town is a place; a name over two years is an obituary.
+DATELINE, LIFE_DATES = -2.5, -5.0
+MAX_PHRASE_WORDS = 7
 BACKED, BARE_AND_CENTRED = 0.7, -1.5
 NOBODY_SEEN = -1.5
 # Logos and signs are high in the picture; programme titles are large.
@@ -33,8 +37,9 @@ DOUBTFUL_CERTAINTY, DOUBTFUL = 0.5, -2.5
 UNDER_A_NAME, UNDER_LARGER_TEXT = -7.0, -1.5
 # Credits are announced, list names of one size, and follow one another.
 CREDITED, LISTED, AMONG_CREDITS, CREDITS_SECONDS = -7.0, -4.0, -4.0, 8.0
+MANY_CREDITS = 3
 SAME_SIZE = 0.85
-# A wording this good is taken for a name when its neighbours are judged.
+# A wording this good is taken for another name in a list.
 NAME_LIKE = 1.0
 # A caption that flickers, or stays over a cut, is one mention.
 MAX_BREAK_SECONDS = 1.0
@@ -57,8 +62,8 @@ class Caption:
 
     @property
     def title(self) -> str | None:
-        following = (line.reading.text for line in self.after if line.reading.whole)
-        return self.wording.title or next(following, None)
+        following = [line.reading.text for line in self.after if line.reading.whole]
+        return self.wording.title or max(following, key=has_role, default=None)
 
 
 def find_mentions(overlays: Sequence[Overlay], shots: Sequence[Shot], seconds: float) -> list[Mention]:
@@ -73,8 +78,7 @@ def find_mentions(overlays: Sequence[Overlay], shots: Sequence[Shot], seconds: f
         line, name = caption.line, caption.wording.name
         odds = PRIOR + caption.wording.odds + _by_title(caption) + _by_layout(line) + _by_neighbours(caption)
         odds += _by_timing(line.span, showings[name], shots, seconds)
-        if not line.backed and not has_role(caption.title or "") and _is_near(line.span, credits):
-            odds += AMONG_CREDITS
+        odds += _among_credits(caption, credits)
         if (confidence := 1 / (1 + math.exp(-odds))) >= MIN_CONFIDENCE:
             mention = Mention(name, "caption", line.span, confidence, caption.title, line.box, line.banner)
             found.append((mention, line.reading.certainty))
@@ -86,7 +90,7 @@ def _captions(overlays: Sequence[Overlay]) -> Iterator[Caption]:
     for line in overlays:
         if line.reading.whole and (wording := parse(line.reading.text)) and wording.odds > LISTED:
             others = [other for other in overlays if other is not line and _coincide(line.span, other.span)]
-            others.sort(key=lambda other: (-round(other.box.centre[1] > line.box.bottom), other.span.start))
+            others.sort(key=lambda other: other.box.centre[1] < line.box.bottom)  # those under it first
             before = tuple(other for other in others if _follows(line, other))
             yield Caption(line, wording, before, tuple(other for other in others if _follows(other, line)))
 
@@ -113,14 +117,18 @@ def _by_title(caption: Caption) -> float:
     words = plain_words(title)
     if not words:
         return 0.0
-    if has_role(title):
-        # A long title in the name's own line is more often the rest of a headline.
-        return ROLE_TITLE + SENTENCE * bool(re.search(r"[?!]$", title))
-    if len(words) > 6 or re.search(r"[?!]$|\w{5}\.$", title):
+    if re.search(r"[?!]$|\w{7}\.$", title):
         return SENTENCE
-    if any(Kind.TIME in look_up(word).kinds for word in words) or re.search(r"\b(19|20)\d\d\b", title):
-        return TIME_TITLE
-    return PLACE_TITLE if Kind.PLACE in look_up(title).kinds else OTHER_TITLE
+    if has_role(title):
+        return ROLE_TITLE
+    if len(words) > MAX_PHRASE_WORDS:
+        return SENTENCE
+    at_site = DATELINE * (Kind.SITE in look_up(caption.wording.name.split()[-1]).kinds)
+    if len(words) <= 3 and any(Kind.TIME in look_up(word).kinds for word in words):
+        return TIME_TITLE + at_site
+    if re.fullmatch(r"\W*\d{4}\W+\d{4}\W*", title):
+        return LIFE_DATES
+    return PLACE_TITLE + at_site if Kind.PLACE in look_up(title).kinds else OTHER_TITLE
 
 
 def _by_layout(line: Overlay) -> float:
@@ -137,7 +145,7 @@ def _by_layout(line: Overlay) -> float:
 def _by_neighbours(caption: Caption) -> float:
     if credit := _as_credit(caption):
         return credit
-    if any(map(_is_name, caption.before)) and not caption.wording.title:
+    if any(_is_name(line, WORTH_READING) for line in caption.before):
         return UNDER_A_NAME
     if any(re.search(r"[\"”»]$", line.reading.text) for line in caption.before):
         return CREDITED
@@ -157,19 +165,27 @@ def _as_credit(caption: Caption) -> float:
         return CREDITED
     for other in (*caption.before, *caption.after):
         heights = sorted((line.box.height, other.box.height))
-        if heights[0] >= SAME_SIZE * heights[1] and _is_name(other) and not has_role(other.reading.text):
+        alike = (
+            heights[0] >= SAME_SIZE * heights[1]
+            and line.reading.text.isupper() == other.reading.text.isupper()
+        )
+        if alike and _is_name(other, NAME_LIKE) and not has_role(other.reading.text):
             return LISTED
     return 0.0
 
 
-def _is_name(line: Overlay) -> bool:
+def _is_name(line: Overlay, min_odds: float) -> bool:
     wording = parse(line.reading.text) if line.reading.whole else None
-    return bool(wording and wording.odds >= NAME_LIKE and " " in wording.name)
+    return bool(wording and wording.odds > min_odds)
 
 
-def _is_near(span: Span, others: Sequence[Span]) -> bool:
+def _among_credits(caption: Caption, credits: Sequence[Span]) -> float:
+    title, span = caption.title or "", caption.line.span
+    if has_role(title) and not _CREW.search(title.lower()):
+        return 0.0
     around = Span(span.start - CREDITS_SECONDS, span.end + CREDITS_SECONDS)
-    return any(around.overlap(other) for other in others)
+    near = sum(around.overlap(other) > 0 for other in credits if other is not span)
+    return AMONG_CREDITS * (near >= (MANY_CREDITS if caption.line.backed else 1))
 
 
 def _by_timing(span: Span, showings: Sequence[Span], shots: Sequence[Shot], seconds: float) -> float:

@@ -60,7 +60,11 @@ def read_line(image: Image, stretch: float) -> Reading:
     peaks = np.maximum.reduceat(chances.max(axis=1), starts)
     letters = [(_alphabet()[best[start]], float(peak)) for start, peak in zip(starts, peaks, strict=True)]
     text = " ".join("".join(letter for letter, _ in letters).split())
-    return Reading(text, min((peak for letter, peak in letters if letter.isalpha()), default=0.0))
+    # A space that was nearly seen casts as much doubt as a letter that was nearly missed.
+    away_from_spaces = np.convolve(best == chances.shape[1] - 1, [1, 1, 1], "same") == 0
+    missed_space = float(chances[away_from_spaces, -1].max(initial=0))
+    written = [peak for letter, peak in letters if letter.isalpha() or letter == " "]
+    return Reading(text, min(*written, 1 - missed_space) if written else 0.0)
 
 
 def _resized(image: Image, width: int, height: int) -> Image:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -19,7 +20,9 @@ STILL_LOOKS = 3
 MIN_NEW_SHARE = 0.25
 MIN_LIKENESS = 0.25
 # Names are seldom written in the top part of the picture, or when nobody is in it.
-TOP_PART, UNLIKELY = 0.3, 0.5
+TOP_PART, LESS_LIKELY = 0.3, 0.5
+# Subtitles and headlines are wide, and must not use up the allowance that a name will need.
+SUBTITLE_WIDTH = 0.45
 # The detector finds a line of this many pixels, and the smaller title under it.
 DETECTED_HEIGHT = 11
 # A patch taller than this share of the picture is several lines, or text against clutter.
@@ -38,20 +41,19 @@ class Search:
         self.zoom = max(1.0, min(width, height) / SEARCH_LINES)
         self.picture = Rect(0, 0, round(width / self.zoom), round(height / self.zoom))
         blank: Image = np.zeros((self.picture.height, self.picture.width), np.uint8)
-        self.grey = self.strong = self.weak = self.still = blank
+        self.grey = self.strong = self.weak = self.still = self._lasting = blank
         self._recent = deque([blank] * STILL_LOOKS, maxlen=STILL_LOOKS)
         self._examined = blank.copy()
         self._luma = blank
-        self._savings = SAVINGS / 2
+        self._savings = float(SAVINGS)
 
     def look(self, luma: Image) -> None:
         self._luma = luma
         self.grey = cv2.resize(luma, self.picture[2:])
         self.strong, self.weak = strokes.edges(self.grey)
         self._recent.append(self.weak)
-        self.still = self.strong
-        for weak in self._recent:
-            self.still = self.still & weak
+        self._lasting = reduce(cv2.bitwise_and, self._recent)
+        self.still = self.strong & self._lasting
         self._examined &= self.weak | self._recent[-2]
         self._savings = min(SAVINGS, self._savings + ALLOWANCE)
 
@@ -65,37 +67,46 @@ class Search:
 
     def new_lines(self, faces: Sequence[Box]) -> list[Rect]:
         found = []
-        for patch in sorted(self._patches(faces), key=lambda patch: -patch.likeness):
-            if self._is_new(patch.rect) and self._savings >= SAVINGS * (1 - 2 * patch.likeness):
-                lines = self._detect(patch.rect)
+        patches = sorted(self._patches(faces), key=lambda patch: -patch.likeness)
+        for patch in patches:
+            height = max(strokes.MIN_HEIGHT, min(patch.rect.height, TALLEST_LINE * min(self.picture[2:])))
+            # A name and its title are found together.
+            block, reach = patch.rect, patch.rect.grown(height, 2 * height, 2 * height)
+            for other in patches:
+                if other.rect.within(reach).area and other.likeness > LESS_LIKELY * patch.likeness:
+                    block = block.around(other.rect)
+            region = block.grown(2 * height, 2 * height, 2.5 * height).within(self.picture)
+            scale = DETECTED_HEIGHT / height
+            affordable = self._savings - region.area * scale**2 >= SAVINGS * (1 - 2 * patch.likeness)
+            if affordable and self._is_new(patch.rect):
+                lines = [line for line in self._detect(region, block, scale) if self._is_still(line)]
                 for rect in (patch.rect, *lines):
-                    rect.cut(self._examined)[:] = rect.cut(self.weak)
+                    rect.cut(self._examined)[:] = rect.cut(self._lasting)
                 found += lines
-        return [
-            line
-            for line in found
-            if line.width >= MIN_ASPECT * line.height
-            and strokes.share(line.cut(self.still), line.cut(self.strong)) >= strokes.MIN_STILL_SHARE
-        ]
+        return found
+
+    def _is_still(self, line: Rect) -> bool:
+        return strokes.share(line.cut(self.still), line.cut(self.strong)) >= strokes.MIN_STILL_SHARE
 
     def _is_new(self, rect: Rect) -> bool:
-        return strokes.share(~rect.cut(self._examined), rect.cut(self.still)) >= MIN_NEW_SHARE
+        """Whether much of a patch is new, or its last letter is, as when a line is being written out."""
+        unseen, still = ~rect.cut(self._examined), rect.cut(self.still)
+        end = np.s_[:, -(rect.height + strokes.STROKE.size // 2) :]
+        return strokes.share(unseen, still) >= MIN_NEW_SHARE or strokes.share(unseen[end], still[end]) > 0.5
 
     def _patches(self, faces: Sequence[Box]) -> list[Patch]:
         patches = []
         for rect in filter(self._is_new, strokes.rows_of_strokes(self.still)):
             likeness = strokes.likeness(*(rect.cut(image) for image in (self.grey, self.strong, self.still)))
             if not faces or rect.bottom < TOP_PART * self.picture.height:
-                likeness *= UNLIKELY
+                likeness *= LESS_LIKELY
             if likeness >= MIN_LIKENESS:
-                patches.append(Patch(rect, likeness))
+                wide = rect.width > SUBTITLE_WIDTH * self.picture.width
+                patches.append(Patch(rect, likeness * (LESS_LIKELY if wide else 1)))
         return patches
 
-    def _detect(self, patch: Rect) -> list[Rect]:
+    def _detect(self, region: Rect, patch: Rect, scale: float) -> list[Rect]:
         """The lines in and next to a patch. If the patch was only part of a line, look again more widely."""
-        height = min(patch.height, TALLEST_LINE * min(self.picture[2:]))
-        scale = DETECTED_HEIGHT / height
-        region = patch.grown(2 * height, 2 * height, 2.5 * height).within(self.picture)
         for _ in range(3):
             self._savings -= region.area * scale**2
             lines = [
@@ -103,7 +114,7 @@ class Search:
                 for line in ocr.find_lines(self.crop(region), scale / self.zoom)
             ]
             # A line is cut short if it ends within a letter or so of the region's side.
-            whole = [line for line in lines if self._holds(region, line.grown(line.height / 2, -1, -1))]
+            whole = [line for line in lines if self._holds(region, line.grown(line.height / 2, 2, 2))]
             wider = region
             for line in lines:
                 if line not in whole and line.within(patch).area:
@@ -111,7 +122,7 @@ class Search:
             if (wider := wider.within(self.picture)) == region:
                 break
             region = wider
-        return [line for line in whole if line.height >= strokes.MIN_HEIGHT]
+        return [line for line in whole if line.width >= MIN_ASPECT * line.height > strokes.MIN_HEIGHT]
 
     def _holds(self, region: Rect, rect: Rect) -> bool:
         return rect.within(self.picture) == rect.within(region)

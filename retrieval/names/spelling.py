@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from retrieval.names.lexicon import look_up
+
 # Small words inside a name, which are written in lower case.
 PARTICLES = frozenset(
     """al bin bint binti da das de del della den der des di do dos du el ibn la le ten ter
@@ -32,10 +34,12 @@ def _word(word: str, inside: bool, mixed: bool) -> str:
 
 def mend(text: str) -> str:
     """Undo the slips that a recogniser makes between I and l, and between O and 0."""
-    words = unicodedata.normalize("NFKC", text).split()
+    words = unicodedata.normalize("NFKC", text).replace("|", " | ").split()
     for place, word in enumerate(words):
         if re.fullmatch(r"[l0]?[A-Z][A-Zl0'’-]+", word) and len(re.findall("[A-Z]", word)) > 2:
             word = word.replace("l", "I").replace("0", "O")
+        if re.fullmatch("l[a-z]+", word) and look_up("I" + word[1:]).given > 1:
+            word = "I" + word[1:]
         words[place] = re.sub(r"(?<=[a-z])(?<!Mc)(?<!Mac)I+(?![A-Z])", lambda run: "l" * len(run[0]), word)
     # A full stop after a title or an initial often swallows the space.
     return re.sub(r"(?<=\w\.)(?=[A-Z][^\W\d_]{2})", " ", " ".join(words))

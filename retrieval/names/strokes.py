@@ -21,7 +21,7 @@ MIN_HEIGHT = 4
 # Strokes that a row through a short name crosses.
 MIN_CROSSINGS = 5
 # Letters have level edges as well as upright ones; curtains and railings do not.
-MIN_LEVEL_SHARE = 0.3
+MIN_LEVEL_SHARE = 0.15
 # Of a ticker's edges, about a quarter fall on earlier ones by chance.
 MIN_STILL_SHARE = 0.5
 # A strip's border is a faint line that runs this far across the picture.

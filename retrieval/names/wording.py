@@ -3,16 +3,20 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from index.names import GENERATIONS, HONOURS, TITLES, plain_words
 from retrieval.names.lexicon import UNLISTED, Kind, look_up
+from retrieval.names.roles import has_role, is_role
 from retrieval.names.spelling import PARTICLES, mend, normal_case
 
 # No one word makes a name, and any word is somebody's surname.
 WORD_ODDS = (-3.5, 2.5)
 SURNAME_FIRST = -1.0
-ONE_WORD = -1.3
+KNOWN_GIVEN_NAME = 1.0
+# A word by itself, unless it is a known given name, is usually a brand.
+ONE_WORD, ONE_STRANGE_WORD = -1.3, -4.0
+INITIALS = 0.5
 EACH_WORD_PAST_TWO = -0.7
 MAX_WORDS = 4
 # "Dr", "Senator".
@@ -25,18 +29,16 @@ LOWER_CASE = -1.5
 FULL_STOP = -2.0
 # Only the meaning of the words, and no mark or change of case, says where the name stops.
 UNMARKED = -2.0
+# What follows a role is usually an employer: "Director, Goldman Sachs".
+ROLE_FIRST = -2.5
 # "Smith: we will win", "— John Smith".
 QUOTED = -6.0
+NEVER = -12.0
 # A line that does not reach this cannot be saved by its title and layout.
 WORTH_READING = -2.0
-MAX_TITLE_WORDS = 12
-
-# Roles that dictionaries miss, because they are abbreviations or mostly mean something else.
-ROLES = (TITLES | HONOURS) - {"mr", "mrs", "ms", "miss", "general", "prime", "ing", "rt", "col"} | frozenset(
-    "ceo cfo cto coo vp gp anchor head chair lead host fan reporting reports".split()  # noqa: SIM905
-)
 
 _SEPARATOR = re.compile(r"(\s*[|,;:/•·()–—]\s*|\s+-\s*|\s*-\s+|\s+[Il]\s+(?=\S{3}))")
+_EXTRAS = re.compile(r"(?i)^(voice of|(on the|by) (tele)?phone|live)\b\W*|\W*@\w+$")
 _WORD = re.compile(r"[^\W\d_]+(?:(?:['’-]|\.-?)[^\W\d_]+)*\.?")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)*[^\W\d_]\.?|[A-Z]J")
 _HAN = re.compile("[一-鿿]+")
@@ -52,35 +54,24 @@ class Wording:
 
 def parse(text: str) -> Wording | None:
     """The likeliest way to read the line as a name, with or without a title."""
-    return max(_readings(mend(text)), key=lambda wording: wording.odds, default=None)
+    return max(_readings(_EXTRAS.sub("", mend(text))), key=lambda wording: wording.odds, default=None)
 
 
 def may_hold_name(start: str) -> bool:
     """Whether a line that starts like this, perhaps ending in the middle of a word, could hold a name."""
-    words = [word for word in _WORD.findall(mend(start)) if not _is_initials(word)][:3]
+    start = mend(start)
+    words = [word for word in _WORD.findall(start) if not _is_initials(word)]
+    words[1:] = [word for word in words[1:] if word.lower() not in PARTICLES]
     if not words or _HAN.match(words[0]):
         return bool(words) and (look_up(words[0][0]).family > 0 or has_role(words[0]))
-    if start.isascii() and start[0].islower() and not (start.islower() and look_up(words[0]).given > 0):
+    given, _ = _word_odds(words[0])
+    if start[0].islower() and not (start.islower() and given >= KNOWN_GIVEN_NAME):
         return False
-    if has_role(" ".join(words[:2])) or plain_words(words[0])[0] in TITLES:
+    if _EXTRAS.match(start) or any(
+        word in TITLES or is_role(word) for word in plain_words(" ".join(words[:2]))
+    ):
         return True
-    return any(_name_odds(words[:count]) > WORTH_READING + (count == 1) for count in (1, 2))
-
-
-def has_role(text: str) -> bool:
-    """Whether the text says what someone is or does."""
-    words = plain_words(text)
-    # Chinese has no spaces, and puts the role last.
-    words += [word[-length:] for word in words if _HAN.fullmatch(word) for length in (2, 3)]
-    return len(words) <= MAX_TITLE_WORDS and any(map(_is_role, words))
-
-
-def _is_role(word: str) -> bool:
-    entry = look_up(word)
-    # "Baker" and "King" are more often surnames.
-    return word in ROLES or (
-        Kind.ROLE in entry.kinds and Kind.GRAMMAR not in entry.kinds and entry.family < 2
-    )
+    return given >= 0 or (_name_odds(words[:2]) if len(words) > 1 else given) > WORTH_READING
 
 
 def _readings(text: str) -> Iterator[Wording]:
@@ -96,7 +87,9 @@ def _readings(text: str) -> Iterator[Wording]:
         title = ", ".join(filter(None, (wording.title, rest))) or None
         yield Wording(wording.name, wording.odds + quoted, title)
     if has_role(first) and len(first.split()) <= MAX_WORDS:
-        yield from (replace(wording, title=first) for wording in _names_in(rest) if not wording.title)
+        for wording in _names_in(rest):
+            if not wording.title and _starts_as_name(wording.name.split()):
+                yield Wording(wording.name, wording.odds + ROLE_FIRST, first)
 
 
 def _names_in(part: str) -> Iterator[Wording]:
@@ -105,7 +98,7 @@ def _names_in(part: str) -> Iterator[Wording]:
     for start in range(min(len(words), MAX_WORDS)):
         before = plain_words(" ".join(words[:start]))
         addressed = bool(before) and TITLES.issuperset(before)
-        if before and not addressed and not _is_role(before[-1]):
+        if before and not addressed and not has_role(before[-1]):
             continue
         for end in range(start + 1, len(words) + 1):
             name, after = words[start:end], " ".join(words[end:])
@@ -124,16 +117,23 @@ def _names_in(part: str) -> Iterator[Wording]:
 
 def _boundary(name: Sequence[str], title: str) -> float:
     """The evidence that a title meets a name here. Headlines, too, put names and roles side by side."""
-    if len(name) < 2 and not _HAN.fullmatch(name[0]):
-        return QUOTED
+    if _HAN.fullmatch(name[0]):
+        return 0.0 if has_role(title) else NEVER
+    if len(name) < 2:
+        return NEVER
     if HONOURS.issuperset(plain_words(title.replace(".", ""))) or (
         name[-1].isupper() and title[1:2].islower()
     ):
         return 0.0
     words = plain_words(title)
-    has_verb = any(word.endswith(("ed", "s")) and look_up(word).given < -3 for word in words[:1])
-    is_title = words and len(words) <= MAX_WORDS and (has_role(words[-1]) or _is_role(words[0]))
-    return UNMARKED if is_title and not has_verb else 2 * QUOTED
+    if not has_role(title) or len(words) > MAX_WORDS or not _starts_as_name(name):
+        return NEVER
+    is_verb = words[0].endswith(("s", "ed")) and look_up(words[0]).family < WORD_ODDS[0] and len(words) > 1
+    return NEVER if is_verb or Kind.GRAMMAR in look_up(words[0]).kinds else UNMARKED
+
+
+def _starts_as_name(words: Sequence[str]) -> bool:
+    return len(words) > 1 and _word_odds(words[0])[0] >= KNOWN_GIVEN_NAME
 
 
 def _name_odds(written: Sequence[str], addressed: bool = False) -> float:
@@ -146,15 +146,21 @@ def _name_odds(written: Sequence[str], addressed: bool = False) -> float:
         del words[-1]
     full = [word for word in words if not _is_initials(word)]
     if not full or len(full) > MAX_WORDS or _is_initials(words[-1]):
-        return 2 * QUOTED
+        return NEVER
     parts = [_word_odds(word) for word in full]
     if len(full) == 1:
-        odds = parts[0][1 if addressed or len(words) > 1 else 0] + ONE_WORD * (len(words) == 1)
+        given, family = parts[0]
+        if len(words) > 1 or addressed:
+            odds = family + (INITIALS if len(words) > 1 else ONE_WORD)
+        else:
+            odds = given + (ONE_WORD if given > KNOWN_GIVEN_NAME else ONE_STRANGE_WORD)
     else:
         (first_given, first_family), *middle, (last_given, last_family) = parts
-        odds = max(first_given + last_family, first_family + last_given + SURNAME_FIRST)
+        odds = first_given + last_family
+        if first_family > 1:
+            odds = max(odds, first_family + last_given + SURNAME_FIRST)
         odds += sum(min(0.5, max(part)) + EACH_WORD_PAST_TWO for part in middle)
-        odds += ENDS_AS_SITE * (Kind.SITE in look_up(full[-1]).kinds)
+        odds += ENDS_AS_SITE * (Kind.SITE in look_up(full[-1]).kinds) * (1 if last_family >= -1 else 2)
         odds += OPENS_AS_PLACE * (Kind.OPENER in look_up(full[0]).kinds)
     known = look_up(whole).kinds
     if Kind.PLACE in known or (len(written) > 1 and Kind.WORD in known) or Kind.TIME in known:
@@ -162,7 +168,7 @@ def _name_odds(written: Sequence[str], addressed: bool = False) -> float:
     if whole.islower():
         odds += LOWER_CASE
     elif any(word.islower() for word in words):
-        odds += QUOTED
+        odds += NEVER
     if not whole.isupper():
         odds += ABBREVIATION * any(word.isupper() and len(word) < 5 and _is_unlisted(word) for word in full)
     return odds + FULL_STOP * (written[-1] == full[-1] and whole.endswith("."))
@@ -175,9 +181,8 @@ def _word_odds(word: str) -> tuple[float, float]:
     for half in halves:
         entry = look_up(half)
         odd = entry is UNLISTED and half.isascii() and not re.search("[aeiouy]", half)
-        low = 2 * WORD_ODDS[0] if Kind.NAME not in entry.kinds and entry.family < -5 else WORD_ODDS[0]
-        if Kind.GRAMMAR in entry.kinds and entry.family < -5:
-            low = 2 * WORD_ODDS[0]
+        never = entry.family < -5 and (Kind.NAME not in entry.kinds or Kind.GRAMMAR in entry.kinds)
+        low = WORD_ODDS[0] * (1 + never)
         given += min(max(entry.given + ABBREVIATION * odd, low), WORD_ODDS[1]) / len(halves)
         family += min(max(entry.family + ABBREVIATION * odd, low), WORD_ODDS[1]) / len(halves)
     return given, family
@@ -186,7 +191,7 @@ def _word_odds(word: str) -> tuple[float, float]:
 def _chinese_odds(name: str) -> float:
     """A surname of one character and a given name of one or two, which together spell no common word."""
     if len(name) not in (2, 3):
-        return 2 * QUOTED
+        return NEVER
     is_word = any(Kind.WORD in look_up(part).kinds for part in (name, name[:2]))
     surname = look_up(name[0])
     return (min(surname.family, 1.0) if Kind.NAME in surname.kinds else WORD_ODDS[0]) + KNOWN_PHRASE * is_word

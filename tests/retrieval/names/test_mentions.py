@@ -1,0 +1,126 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from index.box import Box
+from index.evidence import Shot
+from index.spans import Span
+from retrieval.names.mentions import find_mentions
+from retrieval.names.overlay import Overlay, Reading
+from retrieval.names.wording import may_hold_name
+
+
+def caption(text, start=0.0, certainty=1.0, **changes):
+    """A lower third whose lines are parted by " / "."""
+    return [
+        Overlay(
+            Reading(line, certainty),
+            Box(0.1, 0.7 + 0.07 * row, 0.3, 0.045 if row else 0.06),
+            Span(start, start + 3),
+            **changes,
+        )
+        for row, line in enumerate(text.split(" / "))
+    ]
+
+
+def names(overlays, shots=()):
+    return [mention.name for mention in find_mentions(overlays, shots, 600) if mention.confidence >= 0.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "title"),
+    [
+        ("RENÉ DUFRESNE / Historian", "René Dufresne", "Historian"),
+        ("LIAM O'DONNELL", "Liam O'Donnell", None),
+        ("PIET VAN DER BERG / Farmer", "Piet van der Berg", "Farmer"),
+        ("Holly Wood / Head of Sales", "Holly Wood", "Head of Sales"),
+        ("Sarah / Student", "Sarah", "Student"),
+        ("Tom McBride | Filmmaker", "Tom McBride", "Filmmaker"),
+        ("JOHN SMITH Political Correspondent", "John Smith", "Political Correspondent"),
+        ("JOHN SMITH BBC CORRESPONDENT", "John Smith", "BBC CORRESPONDENT"),
+        ("Reporter: John Smith", "John Smith", "Reporter"),
+        ("On the phone: Anna Berg", "Anna Berg", None),
+        ("Dr. Jane Okoro, Surgeon", "Jane Okoro", "Surgeon"),
+        ("Dr Okoro / Surgeon", "Dr Okoro", "Surgeon"),
+        ("Henry Adams, Jr.", "Henry Adams Jr.", None),
+        ("Jane Webb / Morgan Stanley", "Jane Webb", "Morgan Stanley"),
+        ("Jane Webb / Sportscaster | NBC", "Jane Webb", "Sportscaster | NBC"),
+        ("lan WiIson / Coach", "Ian Wilson", "Coach"),
+        ("Hans Müller / Vorsitzender", "Hans Müller", "Vorsitzender"),
+        ("本台记者 李明", "李明", "本台记者"),
+    ],
+)
+def test_a_name_is_parted_from_its_title(text, name, title):
+    (mention,) = find_mentions(caption(text), [], 60)
+    assert (mention.name, mention.description) == (name, title)
+    assert mention.confidence >= 0.5
+    assert may_hold_name(text[:14])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "LOS ANGELES",
+        "SANTA MONICA / Live",
+        "Russell Hill / Earlier today",
+        "Victoria Park",
+        "BREAKING NEWS",
+        "Hurricane Katrina",
+        "PRESIDENT OBAMA SPEECH ON TRADE",
+        "TOM BRADY NAMED COACH",
+        "John Kerry: we will talk",
+        "Directed by / Peter Lawson",
+        "Tom Ellis / as Doctor Gray",
+        "Photo: Daniel Berg",
+        "Director, Goldman Sachs",
+        "Goldman Sachs Analyst",
+        "Greenpeace / Spokesperson",
+        "“We shall overcome” / Peter Lawson",
+        "Peter Lawson / 1931 - 2019",
+        "Thank you, Michael.",
+        "www.johnsmith.com",
+    ],
+)
+def test_other_text_names_nobody(text):
+    assert names(caption(text)) == []
+
+
+def test_a_bare_name_among_credits_is_a_credit():
+    name = caption("Helen Ward", start=5, backed=False)
+    assert names(name) == ["Helen Ward"]
+    assert names(caption("Written by / Oscar Hale", backed=False) + name) == []
+
+
+def test_a_name_that_stays_through_many_views_is_the_programmes():
+    shots = [Shot(Span(n * 5, n * 5 + 5), view=n) for n in range(8)]
+    title = caption("Erin Marsh")
+    assert names(title, shots) == ["Erin Marsh"]
+    assert names([replace(title[0], span=Span(0, 40))], shots) == []
+
+
+def test_a_doubtful_spelling_joins_the_sure_one():
+    seen = caption("Rene Dufresne") + caption("René Dufresne", 10) + caption("Rene Dufresme", 20, 0.6)
+    assert names(seen) == ["René Dufresne"] * 3
+
+
+def test_two_sure_names_a_letter_apart_stay_two():
+    assert names(caption("Maria Hansen") + caption("Mario Hansen", 10)) == ["Maria Hansen", "Mario Hansen"]
+
+
+def test_a_caption_that_blinks_is_one_mention():
+    (mention,) = find_mentions(caption("Maria Hansen") + caption("Maria Hansen", 3.4), [], 60)
+    assert mention.span == Span(0, 6.4)
+
+
+PIECES = st.sampled_from(
+    ["John", "SMITH", "Dr.", "de", "Jr", "王", "记者", "Mayor", " ", " ", " / ", *",:|(-'."]
+)
+
+
+@given(st.lists(PIECES | st.text(max_size=3)).map("".join))
+def test_any_text_is_judged_without_error(text):
+    may_hold_name(text)
+    for mention in find_mentions(caption(text), [], 60):
+        assert mention.name.strip() and 0.2 <= mention.confidence <= 1
