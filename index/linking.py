@@ -1,0 +1,233 @@
+"""Decide which person each figure is: one video at a time, or the whole library afresh."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from index.database import IN_LIST, Database, listed
+from index.evidence import Sample
+from index.grouping import Grouping
+from index.likeness import EXPERTS, LINK_ODDS, Group, Likeness, resemblance
+from index.names import name_key
+from index.people import ENROLMENT, given_names, new_person, person_by_id, refresh
+from index.records import Reason, Suggestions
+from index.vectors import similar_figures, unpack
+
+# A person's face and voice are pooled over this many figures, so an anchor costs no more than a guest.
+POOLED_FIGURES = 64
+# A merge is suggested from one chance in twenty.
+SUGGESTION_ODDS = -3.0
+MOST_SUGGESTIONS = 3
+
+
+class Member(NamedTuple):
+    """What a group starts as: one figure, or figures that stay with their person."""
+
+    figure: int | None = None
+    person: int | None = None
+
+
+def link_figures(db: Database, figures: Sequence[int], former: Mapping[int, int]) -> None:
+    """Find people for those of the figures that have none. `former` says who some of them used to be."""
+    members = list(dict.fromkeys(_members(db, figures)))
+    groups = [_load(db, member) for member in members]
+    places = {member: n for n, member in enumerate(members)}
+    pairs = []
+    for n, candidates in enumerate(_candidates(db, groups)):
+        for member in candidates:
+            if member not in places:
+                places[member] = len(members)
+                members.append(member)
+                groups.append(_load(db, member))
+            pairs.append((n, places[member]))
+    grouping = Grouping(groups, _library_size(db))
+    while grouping.join(pairs):
+        pass
+    _assign(db, members, grouping, former)
+
+
+def relink(db: Database) -> None:
+    """Regroup every figure that no edit has placed, in an order that owes nothing to when it was indexed."""
+    rows = db.rows(
+        """SELECT f.id, person, pinned FROM figures f LEFT JOIN videos v ON v.id = video
+           ORDER BY content, enrolment, position, f.id"""
+    )
+    pinned = defaultdict(list)
+    for figure, person, is_pinned in rows:
+        if is_pinned:
+            pinned[person].append(figure)
+    former = {figure: person for figure, person, is_pinned in rows if not is_pinned}
+    members = [Member(person=person) for person in pinned] + [Member(figure) for figure in former]
+    groups = [_pinned_group(db, person, figures) for person, figures in pinned.items()]
+    grouping = Grouping(groups + [_group(db, [figure]) for figure in former], len(rows))
+    grouping.join_all()
+    _assign(db, members, grouping, former)
+
+
+def people_like(db: Database, samples: Iterable[Sample]) -> dict[int, Reason]:
+    """The people whom a photo or a voice clip surely shows."""
+    example = Group()
+    for sample in samples:
+        example.add(sample)
+    return {
+        person: Reason(f"{' and '.join(link.cues)} of the example", confidence=link.confidence)
+        for person, link in _resembling(db, example)
+        if link.odds >= LINK_ODDS
+    }
+
+
+def suggest(db: Database, person: int) -> Suggestions:
+    """Doubtful readings of a person's name, and people whom they resemble without having been linked."""
+    group = _load(db, Member(person=person))
+    alike = [other for other, link in _resembling(db, group) if link.odds >= SUGGESTION_ODDS]
+    namesakes = db.column(f"SELECT person FROM names WHERE key {IN_LIST}", listed(group.names))
+    others = [other for other in dict.fromkeys(alike + namesakes) if other != person]
+    merges = tuple(person_by_id(db, other) for other in others[:MOST_SUGGESTIONS])
+    readings = db.column(
+        """SELECT s.name FROM figures f JOIN suggestions s ON s.figure = f.id WHERE person = ?
+           GROUP BY s.name ORDER BY total(s.confidence) DESC""",
+        person,
+    )
+    names = [name for name in readings if name_key(name) not in group.names]
+    return Suggestions(tuple(names[:MOST_SUGGESTIONS]), merges)
+
+
+def _library_size(db: Database) -> int:
+    return int(db.value("SELECT count(*) FROM figures"))
+
+
+def _members(db: Database, figures: Iterable[int]) -> list[Member]:
+    rows = db.rows(f"SELECT id, person FROM figures WHERE id {IN_LIST} ORDER BY id", listed(figures))
+    return [Member(person=person) if person else Member(figure) for figure, person in rows]
+
+
+def _load(db: Database, member: Member) -> Group:
+    if member.person is None:
+        return _group(db, [member.figure])
+    sql = "SELECT id, video, pinned FROM figures WHERE person = ? ORDER BY video NOT NULL, video DESC"
+    rows = db.rows(sql, member.person)
+    group = _group(db, [row["id"] for row in rows[:POOLED_FIGURES]])
+    group.size, group.videos = len(rows), {row["video"] for row in rows} - {None}
+    sql = "SELECT DISTINCT name_key, source FROM figures WHERE person = ? AND name_key NOT NULL"
+    for key, source in db.rows(sql, member.person):
+        (group.given if source == ENROLMENT else group.written).add(key)
+    return _pin(db, group, member.person) if any(row["pinned"] for row in rows) else group
+
+
+def _pinned_group(db: Database, person: int, figures: list[int]) -> Group:
+    return _pin(db, _group(db, figures), person)
+
+
+def _pin(db: Database, group: Group, person: int) -> Group:
+    group.pin = person
+    group.given = set(map(name_key, given_names(db, person))) or group.given
+    return group
+
+
+def _group(db: Database, figures: Sequence[int | None]) -> Group:
+    group = Group(size=len(figures))
+    for video, key, source, expert, reliability, vector in db.rows(
+        """SELECT video, name_key, source, expert, reliability, vector FROM json_each(?) wanted
+           CROSS JOIN figures f ON f.id = wanted.value LEFT JOIN vectors ON figure = f.id""",
+        listed(figures),
+    ):
+        if video:
+            group.videos.add(video)
+        if key:
+            (group.given if source == ENROLMENT else group.written).add(key)
+        if expert:
+            group.add(Sample(expert, unpack(vector), reliability))
+    return group
+
+
+def _candidates(db: Database, groups: list[Group]) -> list[list[Member]]:
+    """For each group, whoever has a similar face or voice, or the same name."""
+    figures: list[list[int]] = [[] for _ in groups]
+    for expert in EXPERTS:
+        if known := [n for n, group in enumerate(groups) if expert in group.pools]:
+            queries = np.stack([groups[n].pools[expert].direction for n in known])
+            for n, similar in zip(known, similar_figures(db, expert, queries), strict=True):
+                figures[n] += similar
+    candidates = []
+    for group, similar in zip(groups, figures, strict=True):
+        keys = listed(group.names)
+        unplaced = db.column(f"SELECT id FROM figures WHERE person IS NULL AND name_key {IN_LIST}", keys)
+        namesakes = db.column(f"SELECT person FROM names WHERE key {IN_LIST}", keys)
+        members = _members(db, similar + unplaced) + [Member(person=person) for person in namesakes]
+        candidates.append(list(dict.fromkeys(members)))
+    return candidates
+
+
+def _resembling(db: Database, group: Group) -> list[tuple[int, Likeness]]:
+    (members,), size = _candidates(db, [group]), _library_size(db)
+    links = [(m.person, resemblance(group, _load(db, m), size)) for m in members if m.person]
+    return sorted(links, key=lambda pair: -pair[1].odds)
+
+
+def _assign(db: Database, members: list[Member], grouping: Grouping, former: Mapping[int, int]) -> None:
+    """Write a grouping down, keeping as many ids as can be kept."""
+    ids = _choose_ids(db, members, grouping, former)
+    # Everyone who has lost a figure, and to whom.
+    heirs: dict[int, Counter[int]] = defaultdict(Counter)
+    changed = set()
+    for n, (figure, person) in enumerate(members):
+        new, link = ids[grouping.root(n)], grouping.link(n)
+        cue, trust = (f"same {' and '.join(link.cues)}", link.confidence) if link else (None, 1.0)
+        if figure:
+            db.run("UPDATE figures SET person = ?, link = ?, trust = ? WHERE id = ?", new, cue, trust, figure)
+            changed.add(new)
+            person = former.get(figure)
+        else:
+            if link:
+                sql = (
+                    "UPDATE figures SET link = ?, trust = ? WHERE person = ? AND (link IS NULL OR trust > ?)"
+                )
+                db.run(sql, cue, trust, person, trust)
+            if person != new:
+                db.run("UPDATE figures SET person = ? WHERE person = ?", new, person)
+        if person and person != new:
+            heirs[person][new] += 1
+            changed |= {person, new}
+    refresh(db, changed)
+    for person, counts in heirs.items():
+        if not _is_edited(db, person):
+            heir = counts.most_common(1)[0][0]
+            db.run("UPDATE people SET successor = ? WHERE id = ? AND figures = 0", heir, person)
+
+
+def _choose_ids(
+    db: Database, members: list[Member], grouping: Grouping, former: Mapping[int, int]
+) -> dict[int, int]:
+    """A person's id goes to the group with their pinned figures, else to the one with most of them."""
+    claims: Counter[tuple[int, int]] = Counter()
+    freed = Counter(former.values())
+    placed = Counter(db.column(f"SELECT person FROM figures WHERE id {IN_LIST}", listed(former)))
+    for n, (figure, person) in enumerate(members):
+        if person:
+            claims[person, grouping.root(n)] += _count_figures(db, person) + freed[person]
+        elif figure and (person := former.get(figure)):
+            claims[person, grouping.root(n)] += 1
+    staying = {person: grouping.root(n) for n, (_, person) in enumerate(members) if person}
+    ids = {root: pin for root in staying.values() if (pin := grouping.groups[root].pin)}
+    taken = set(ids.values())
+    for (person, root), _ in sorted(claims.items(), key=lambda claim: (-claim[1], claim[0])):
+        if root in ids or person in taken:
+            continue
+        vacant = person not in staying and _count_figures(db, person) == placed[person]
+        if staying.get(person) == root or (vacant and not given_names(db, person)):
+            ids[root] = person
+            taken.add(person)
+    for n in range(len(members)):
+        if (root := grouping.root(n)) not in ids:
+            ids[root] = new_person(db)
+    return ids
+
+
+def _count_figures(db: Database, person: int) -> int:
+    return int(db.value("SELECT count(*) FROM figures WHERE person = ?", person))
+
+
+def _is_edited(db: Database, person: int) -> bool:
+    return bool(db.value("SELECT 1 FROM marks WHERE person = ?", person))

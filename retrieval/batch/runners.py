@@ -1,0 +1,99 @@
+"""Where tasks run: on this machine's cores, or on a Dask cluster."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from typing import TYPE_CHECKING, Protocol
+
+from index.errors import RetrieveError
+from retrieval.batch.worker import Task, Worker
+
+if TYPE_CHECKING:
+    from index.evidence import Evidence
+    from index.programme import Programme
+
+    # Waits for a task, and returns its result or raises its error.
+    Promise = Callable[[], tuple[Evidence, Programme]]
+
+CONNECT_SECONDS = 10
+
+# Each thread of a pool, or of a Dask worker, has a child process of its own.
+_own = threading.local()
+
+
+class Runner(Protocol):
+    def slots(self) -> int:
+        """How many tasks can run at once."""
+
+    def submit(self, task: Task, progress: Callable[[float], None]) -> Promise: ...
+
+    def close(self) -> None: ...
+
+
+def _worker() -> Worker:
+    worker: Worker = vars(_own).setdefault("worker", Worker())
+    return worker
+
+
+def run_task(task: Task, progress: Callable[[float], None] = lambda _: None) -> tuple[Evidence, Programme]:
+    return _worker().run(task, progress)
+
+
+class LocalRunner:
+    def __init__(self, slots: int) -> None:
+        self._slots = slots
+        self._workers: list[Worker] = []
+        self._pool = ThreadPoolExecutor(slots, initializer=lambda: self._workers.append(_worker()))
+
+    def slots(self) -> int:
+        return self._slots
+
+    def submit(self, task: Task, progress: Callable[[float], None]) -> Promise:
+        return self._pool.submit(run_task, task, progress).result
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.close()
+        self._pool.shutdown()
+
+
+class ClusterRunner:
+    """Dask hands the task of a lost machine to another. Progress is known only when a file is done."""
+
+    def __init__(self, address: str, notify: Callable[[str], None]) -> None:
+        try:
+            distributed = import_module("distributed")
+        except ImportError as error:
+            raise RetrieveError("--cluster needs Dask. Install retrieve with its [cluster] extra.") from error
+        try:
+            self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise RetrieveError(f"{address}: no Dask scheduler could be reached there ({error}).") from error
+        if not self._client.nthreads():
+            notify(f"{address} has no workers yet. Waiting for `dask worker {address}`.")
+
+    def slots(self) -> int:
+        return max(1, sum(self._client.nthreads().values()))
+
+    def submit(self, task: Task, progress: Callable[[float], None]) -> Promise:
+        future = self._client.submit(run_task, task, pure=False)
+
+        def result() -> tuple[Evidence, Programme]:
+            try:
+                evidence, programme = future.result()
+            except RetrieveError:
+                raise
+            # Dask passes on whatever went wrong on the other machine.
+            except Exception as error:
+                cause = " ".join(f"{type(error).__name__}: {error}".split())
+                raise RetrieveError(f"{task.path}: the cluster failed to analyse it ({cause}).") from error
+            return evidence, programme
+
+        return result
+
+    def close(self) -> None:
+        self._client.close()

@@ -1,0 +1,50 @@
+"""How a batch is to be run, and what it reports."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from index.records import Video
+
+
+@dataclass(frozen=True)
+class Batch:
+    # Cores to use. By default, all of them.
+    jobs: int | None = None
+    # The address of a Dask scheduler.
+    cluster: str | None = None
+    # Analyse even unchanged files, with exactly the options given.
+    force: bool = False
+    # A CSV file with each file's broadcast date, channel and programme.
+    catalogue: Path | None = None
+    # Seconds without progress after which a file is given up; 0 is never. pyannote.audio gets no limit.
+    timeout: int = 300
+    # The function that analyses a file, as "module:function".
+    analysis: str = "retrieval.batch.analysis:examine"
+
+
+class Status(StrEnum):
+    INDEXED = "indexed"
+    UNCHANGED = "unchanged"
+    MOVED = "moved"
+    COPY = "copy"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    path: Path
+    status: Status
+    video: Video | None = None
+    # Why it failed.
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Hooks:
+    """How a batch tells of its work. `progress` is given 0..1, and may be called from any thread."""
+
+    progress: Callable[[float], None] = lambda _: None
+    finished: Callable[[Outcome], None] = lambda _: None
+    notify: Callable[[str], None] = lambda _: None

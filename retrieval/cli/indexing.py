@@ -1,0 +1,164 @@
+"""The commands that fill the library and keep it in order."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from retrieval.api import Batch, Hooks, Library, Options, Outcome, Status
+from retrieval.cli.flags import JsonFlag, LibraryFlag, ModelsFlag
+from retrieval.cli.output import clock, counted, form_of, person_row, print_table, say, show
+from retrieval.cli.searching import damage
+
+# The summary after indexing shows this many people.
+MOST_SUMMARISED = 20
+
+
+def index(
+    paths: Annotated[
+        list[Path], Argument(metavar="PATH...", readable=False, help="Files, or folders to search.")
+    ],
+    speakers: Annotated[
+        Path | None, Option(metavar="FILE", help="Who speaks when. Default: STEM.rttm beside the video.")
+    ] = None,
+    catalogue: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="Each file's broadcast date, channel and programme.")
+    ] = None,
+    kit: Annotated[Literal["auto", "neural", "classic"], Option(help="The set of models to use.")] = "auto",
+    models: ModelsFlag = None,
+    diarizer: Annotated[
+        Literal["builtin", "pyannote"], Option(help="What finds who speaks when.")
+    ] = "builtin",
+    pipeline: Annotated[Path | None, Option(metavar="DIR", help="A local pyannote.audio pipeline.")] = None,
+    audio_track: Annotated[
+        int | None, Option(metavar="N", min=1, help="Counted from 1. Default: the main programme.")
+    ] = None,
+    no_captions: Annotated[bool, Option("--no-captions", help="Don't read names off the screen.")] = False,
+    jobs: Annotated[int | None, Option(metavar="N", min=1, help="Cores to use. Default: all.")] = None,
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Analyse on this Dask scheduler.")] = None,
+    timeout: Annotated[
+        int, Option(metavar="S", min=0, help="Give up a file after this long without progress; 0 is never.")
+    ] = Batch.timeout,
+    force: Annotated[bool, Option("--force", help="Analyse again even what has not changed.")] = False,
+    library: LibraryFlag = None,
+) -> None:
+    """Find who is seen and heard in videos, and add them to the library."""
+    options = Options(
+        kit=kit,
+        models=models,
+        diarizer=diarizer,
+        pipeline=pipeline,
+        speakers=speakers,
+        audio_track=audio_track,
+        captions=not no_captions,
+    )
+    batch = Batch(jobs, cluster, force, catalogue, timeout)
+    with Library(library) as opened:
+        try:
+            with _progress_bar() as progress:
+                outcomes = opened.index(paths, options, batch, Hooks(progress, _tell, say))
+        except KeyboardInterrupt:
+            say("Stopped. What was finished is in the library, and the same command carries on from there.")
+            raise
+        found = opened.people_in(
+            each.video for each in outcomes if each.video and each.status is Status.INDEXED
+        )
+    found.sort(key=lambda person: person.name is None)
+    print_table([person_row(person) for person in found[:MOST_SUMMARISED]])
+    if len(found) > MOST_SUMMARISED:
+        say(f"And {len(found) - MOST_SUMMARISED:,} more, whom `retrieve people` lists.")
+    counts = Counter(outcome.status for outcome in outcomes)
+    if len(outcomes) > 1 or not counts[Status.FAILED]:
+        tally = ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])
+        people = f"; {counted(len(found), 'person', 'people')} found" if counts[Status.INDEXED] else ""
+        say(f"{counted(len(outcomes), 'file')}: {tally}{people}.")
+    raise typer.Exit(1 if counts[Status.FAILED] else 0)
+
+
+def remove(
+    videos: Annotated[list[Path], Argument(metavar="VIDEO...", readable=False, help="Paths or file names.")],
+    library: LibraryFlag = None,
+) -> None:
+    """Take videos out of the library. Their files are not touched."""
+    with Library(library) as opened:
+        opened.remove(videos)
+    say(f"Removed {counted(len(videos), 'video')}.")
+
+
+def relink(library: LibraryFlag = None) -> None:
+    """Regroup everyone from the stored faces, voices and names."""
+    with Library(library) as opened:
+        before = len(opened.people())
+        opened.relink()
+        say(f"{counted(len(opened.people()), 'person', 'people')}; there were {before:,}.")
+
+
+def check(library: LibraryFlag = None) -> None:
+    """Verify the library and rebuild its FAISS files."""
+    with Library(library) as opened:
+        checkup = opened.check()
+    for path in checkup.offline:
+        say(f"{path}: the file is not there. Index its new place, or use `retrieve remove`.")
+    for problem in checkup.problems:
+        say(problem)
+    if checkup.problems:
+        raise typer.Exit(1)
+    say("The library is whole, and its FAISS files are rebuilt.")
+
+
+def models(
+    download: Annotated[
+        bool, Option("--download", help="Get any that are missing, for use offline.")
+    ] = False,
+    folder: ModelsFlag = None,
+    as_json: JsonFlag = False,
+    library: LibraryFlag = None,
+) -> None:
+    """Show the neural kit's models and where they are."""
+    from retrieval.models import MODELS, fetch, find
+
+    files = {model: (fetch if download else find)(model, folder) for model in MODELS}
+    records = [
+        {"model": model.name, "job": model.job, "licence": model.licence, "file": path and str(path)}
+        for model, path in files.items()
+    ]
+    rows: list[dict[str, object]] = [
+        {key.capitalize(): value or "not downloaded" for key, value in record.items()} for record in records
+    ]
+    show(form_of(as_json, as_csv=False), records, rows)
+
+
+def _tell(outcome: Outcome) -> None:
+    if outcome.reason:
+        say(outcome.reason)
+    elif outcome.video and outcome.status is Status.INDEXED:
+        note = f"; {damage(outcome.video)}" if outcome.video.lost else ""
+        say(f"{outcome.path}: indexed {clock(outcome.video.seconds)} with the {outcome.video.kit} kit{note}.")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[float], None]]:
+    """In a log, the line for each file is progress enough."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn, TimeRemainingColumn
+
+    columns = (
+        "Indexing",
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        "so far,",
+        TimeRemainingColumn(),
+    )
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(*columns, "left", console=console, transient=True, refresh_per_second=2) as bar:
+        task = bar.add_task("", total=1.0)
+        yield lambda share: bar.update(task, completed=share)
