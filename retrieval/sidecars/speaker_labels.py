@@ -5,15 +5,18 @@ from dataclasses import dataclass, replace
 
 from index.names import fits, name_key, name_words, plain_words
 from retrieval.names.labels import name_of_label
+from retrieval.names.lexicon import Kind, look_up
 from retrieval.names.roles import has_role
+from retrieval.names.spelling import PARTICLES
 from retrieval.names.wording import parse
 
 # How sure it is that the text labels a speaker: the format says so, a mark comes first, or it only looks so.
 STATED, MARKED, BARE = 0.98, 0.95, 0.9
 # "UNIDENTIFIED MALE REPORTER #2" is as long as labels get.
 MAX_LABEL_WORDS = 5
-# Log-odds from the lexicon, below which several words are a phrase such as "JOHN LAUGHS" and not a name.
-PHRASE_ODDS = -1.5
+# Log-odds from the lexicon, below which several words are a phrase and not a name, and above which one
+# word is usually a name.
+PHRASE_ODDS, USUAL_NAME_ODDS = -3.0, 1.0
 
 _COLON = re.compile(
     r"([^\W\d_][^:：()\[\]!?\"]{0,60}?)\s*(?:[(\[][^()\[\]]{0,40}[)\]])?\s*(?::(?!\d|/)|：)\s*"
@@ -27,6 +30,8 @@ class Label:
     # None for a label such as MAN or REPORTER.
     name: str | None
     confidence: float
+    # Whether it counts as a name only if it is short for a name that another label gives.
+    needs_full_name: bool = False
 
 
 def stated_label(voice: str) -> Label:
@@ -35,15 +40,25 @@ def stated_label(voice: str) -> Label:
 
 def split_label(text: str, marked: bool) -> tuple[Label | None, str]:
     """The label that opens the text, if any, and the rest. It is `marked` if ">>" or a dash came first."""
-    match = _COLON.match(text) or _BRACKETS.match(text)
-    if not match or len((written := _without_title(match[1])).split()) > MAX_LABEL_WORDS:
-        return None, text
-    rest, has_colon = text[match.end() :], ":" in match[0] or "：" in match[0]
-    name = name_of_label(written) if _reads_as_name(written) else None
-    # Capitals set a label off from words that are not in capitals; in brackets they also mark sounds.
-    stands_out = has_colon and written.isupper() and not rest.isupper()
-    if name or has_role(written) or stands_out or (has_colon and re.search(r"[ #_]\d+$", written)):
-        return Label(written, name, MARKED if marked else BARE), rest
+    start = 0
+    while match := _COLON.match(text, start) or _BRACKETS.match(text, start):
+        written, rest = _without_title(match[1]), text[match.end() :]
+        has_colon = ":" in match[0] or "：" in match[0]
+        confidence = MARKED if marked else BARE
+        if len(written.split()) > MAX_LABEL_WORDS:
+            break
+        if _reads_as_name(written, has_colon) and (name := name_of_label(written)):
+            if " " in written or _is_sure_name(written, has_colon, marked):
+                return Label(written, name, confidence), rest
+            if not (has_colon and rest[:1].islower()):
+                return Label(written, name, confidence, needs_full_name=True), rest
+        # Capitals or a number set a label off from its words.
+        stands_out = (written.isupper() and not rest.isupper()) or re.search(r"[ #_]\d+$", written)
+        if has_role(written) or (has_colon and stands_out):
+            return Label(written, None, confidence), rest
+        if has_colon:
+            break
+        start = match.end()  # That was a sound, and a label may follow it.
     return None, text
 
 
@@ -55,7 +70,12 @@ def in_full(labels: set[Label]) -> dict[Label, Label]:
         for word in name_words(name):
             by_word.setdefault(word, []).append(name)
     full = {name: _fullest(name, by_word[max(name_words(name), key=len)]) for name in names}
-    return {label: replace(label, name=full[label.name]) if label.name else label for label in labels}
+    resolved = {}
+    for label in labels:
+        fullest = full.get(label.name or "")
+        unsupported = label.needs_full_name and fullest == label.name
+        resolved[label] = replace(label, name=None if unsupported else fullest)
+    return resolved
 
 
 def _fullest(name: str, others: list[str]) -> str:
@@ -74,10 +94,22 @@ def _without_title(label: str) -> str:
     return name if title and (" " in name or has_role(title)) else label
 
 
-def _reads_as_name(label: str) -> bool:
+def _reads_as_name(label: str, has_colon: bool) -> bool:
     if label[0].islower() or (label.endswith((".", "!", "…")) and not label.upper().endswith(("JR.", "SR."))):
+        return False
+    # Brackets also hold sounds, as in [JOHN LAUGHS].
+    kinds = [look_up(word).kinds for word in name_words(label) if word not in PARTICLES]
+    if not has_colon and any(Kind.WORD in each and Kind.NAME not in each for each in kinds):
         return False
     if " " not in label:
         return True
     wording = parse(label.replace(",", ""))
     return wording is not None and name_key(wording.name) == name_key(label) and wording.odds > PHRASE_ODDS
+
+
+def _is_sure_name(word: str, has_colon: bool, marked: bool) -> bool:
+    """Whether one word names someone, as the dateline "LONDON:" and the sound [CROSSTALK] do not."""
+    entry = look_up(word)
+    if Kind.NAME in entry.kinds and max(entry.given, entry.family) > USUAL_NAME_ODDS:
+        return True
+    return has_colon and (marked or not {Kind.PLACE, Kind.WORD}.intersection(entry.kinds))

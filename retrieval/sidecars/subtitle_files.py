@@ -66,10 +66,11 @@ def _read_blocks(path: Path, lines: list[str], form: str) -> list[Cue]:
     numbers = []
     inside = False
     for number, line in enumerate(lines, 1):
+        after_count = form == "srt" and number > 2 and lines[number - 2].isdigit() and not lines[number - 3]
         if _TIMING[form].fullmatch(line):
             numbers.append(number)
             inside = True
-        elif _MEANT_AS_TIMING.match(line):
+        elif _MEANT_AS_TIMING.match(line) or (after_count and line):
             example = "00:01:02,500 --> 00:01:04,000".replace(",", "." if form == "vtt" else ",")
             raise line_error(path, number, f"expected times such as '{example}', found {quoted(line)}.")
         elif not line and form == "vtt":
