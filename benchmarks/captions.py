@@ -19,7 +19,6 @@ from pathlib import Path
 
 import av
 import cv2
-import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from index.box import Box

@@ -38,10 +38,12 @@ SHORTEST_LIST = 300
 RARE = 1e-6
 # A proper noun that is on no list of names (Obama, Google, Iraq) is a person's this much of the time.
 PERSONAL_SHARE = 0.8
+# The same, for a word that is common in only one language other than English.
 CELEBRITY_SHARE = 0.3
 # A word is a language's own, and not a proper noun, if it is this much commoner there than elsewhere.
 NATIVE_RATIO = 30
 GRAMMAR_FREQUENCY = 7e-4
+# A word that begins this many places' names suggests a place.
 MIN_PLACES_OPENED = 12
 # A name this common keeps these odds, even if some language other than English has a word spelt like it.
 COMMON_NAME, COMMON_NAME_ODDS = 1e-5, 0.0
@@ -139,7 +141,7 @@ def text_shares(english: set[str]) -> tuple[Shares, set[str], set[str]]:
 
 
 def wordnet_kinds() -> Iterator[tuple[str, Kind]]:
-    """Roles, sites and times by each noun's commonest senses, and every phrase that is not a person's name."""
+    """Roles, sites and times by each noun's commonest senses, and phrases that are not people's names."""
     senses, parents = {}, {}
     for row in (WORDNET / "data.noun").read_text().splitlines():
         if not row.startswith(" "):
@@ -168,7 +170,7 @@ def wordnet_kinds() -> Iterator[tuple[str, Kind]]:
             yield key(lemma), Kind.ROLE
         elif any(is_site(sense) or senses[sense][0] == GROUP for sense in common[:2]):
             yield from ((key(lemma) + ending, Kind.SITE) for ending in ("", "s"))
-        if own[0] in common and senses[own[0]][0] == TIME or (not common and senses[own[0]][0] == TIME):
+        if senses[own[0]][0] == TIME and (own[0] in common or not common):
             yield key(lemma), Kind.TIME
 
 
@@ -230,7 +232,7 @@ def rows() -> Iterator[str]:
     for word in sorted(filter(readable, {*kinds, *text}), key=str.encode):
         in_text = text.get(word, RARE if Kind.WORD in kinds[word] else 0.0)
         personal = 0.0 if Kind.WORD in kinds[word] else PERSONAL_SHARE * in_text
-        # Other languages have no dictionary here, so some of their "words" are the names of their own celebrities.
+        # Other languages have no dictionary here, so some of their "words" are their own celebrities.
         if Kind.WORD in kinds[word] and word in text and word not in lower_case:
             personal = min(CELEBRITY_SHARE * in_text, RARE)
         odds = []

@@ -68,7 +68,7 @@ class CaptionReader:
         for rect in search.new_lines(faces):
             self._begin(rect, search)
         for line in self._live:
-            line.see(search, self._due, bool(faces))
+            line.see(search, self._due, faces)
         self._submit([line for line in self._live if line.looks >= POOLED_LOOKS])
         self._collect(keep=MAX_BACKLOG)
 
@@ -118,5 +118,5 @@ class CaptionReader:
                 _, _, width, height = self._search.picture
                 rect, span = line.rect, Span(line.start, line.end)
                 box = Box(rect.left / width, rect.top / height, rect.width / width, rect.height / height)
-                with_face = line.looks_with_face / line.looks
-                self._overlays.append(Overlay(reading, box, span, line.backed, line.banner, with_face))
+                faces = line.looks_with_face / line.looks, line.looks_under_face > line.looks / 2
+                self._overlays.append(Overlay(reading, box, span, line.backed, line.banner, *faces))

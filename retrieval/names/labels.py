@@ -25,9 +25,8 @@ def name_of_label(label: str) -> str | None:
         return None
     if words[0].isascii() and len(words[0]) < 3 and len(words) == 1 and Kind.NAME not in look_up(text).kinds:
         return None
-    title = plain_words(text)[0]
-    addressed = title in TITLES - set(words) and not (is_role(title) and is_role(words[-1]))
-    if not addressed and all(map(_is_ordinary, words)) or words[-1] in TITLES and _is_ordinary(words[0]):
+    addressed = plain_words(text)[0] in TITLES - set(words) and words[-1] not in TITLES
+    if not addressed and all(map(_is_ordinary, words)):
         return None
     describes = len(words) > 1 and _is_ordinary(words[-1]) and Kind.ROLE in look_up(words[-1]).kinds
     return None if describes and look_up(words[0]).given < 0 else normal_case(text)

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from retrieval.media.frame import Image
+from index.box import Box
 from retrieval.names import ocr, strokes
 from retrieval.names.overlay import Reading
 from retrieval.names.search import STILL_LOOKS, Search
-from retrieval.names.strokes import Rect
+from retrieval.names.strokes import Pixels, Rect
 from retrieval.names.wording import WORTH_READING, may_hold_name, parse
 
 # Each word-sized part of a line must keep this share of its edges. Other text keeps about a third by chance.
@@ -21,12 +21,16 @@ POOLED_LOOKS = 4
 GLANCE_HEIGHTS, GLANCE_STRETCH = 7, 0.7
 # A reading that matters is repeated at these widths until one is certain.
 CAREFUL_STRETCHES, CERTAIN = (1.0, 1.3), 0.95
+# Text below this share of the height is where captions go, wherever the faces are.
+LOWER_PART = 0.7
 
 
 class Line:
+    """A line of text on screen. It is seen on the decoding thread, and `read` runs on another."""
+
     def __init__(self, rect: Rect, search: Search, start: float) -> None:
         self.rect, self.start, self.end = rect, start, start
-        self.looks = self.looks_with_face = 0
+        self.looks = self.looks_with_face = self.looks_under_face = 0
         self.backed = strokes.on_even_ground(rect.cut(search.grey))
         self.banner = strokes.on_banner(search.grey, rect)
         # The reading of the same text when it was last on screen.
@@ -34,7 +38,7 @@ class Line:
         self.reading: Future[Reading] | None = None
         self._letters = rect.grown(0, -rect.height / 5, -rect.height / 5)
         self._edges = self._letters.cut(search.still).copy()
-        self._crops: list[Image] = []
+        self._crops: list[Pixels] = []
 
     def is_in(self, search: Search, min_share: float = MIN_KEPT_SHARE) -> bool:
         starts = np.arange(0, self._letters.width, 2 * self.rect.height)
@@ -45,10 +49,12 @@ class Line:
         written = had >= had.mean() / 2
         return bool(had.any() and np.all(kept[written] >= min_share * had[written]))
 
-    def see(self, search: Search, time: float, with_face: bool) -> None:
+    def see(self, search: Search, time: float, faces: Sequence[Box]) -> None:
         self.end = time
         self.looks += 1
-        self.looks_with_face += with_face
+        self.looks_with_face += bool(faces)
+        chin = min((face.bottom for face in faces), default=1)
+        self.looks_under_face += self.rect.bottom > min(chin, LOWER_PART) * search.picture.height
         if self.looks == STILL_LOOKS:
             # Letters that had only just come when the line was found have now settled.
             self._edges = self._letters.cut(search.still).copy()
@@ -67,29 +73,24 @@ class Line:
         height, width = image.shape
         whole = width <= (GLANCE_HEIGHTS + 2) * height
         if any(may_hold_name(line.result().text) for line in before):
-            return _best(image, [ocr.read_line(image, GLANCE_STRETCH)])
-        if (
-            self.earlier
-            and (known := self.earlier.result()).certainty >= CERTAIN
-            and not may_hold_name(known.text)
-        ):
+            return _best(image, ocr.read_line(image, GLANCE_STRETCH))
+        known = self.earlier.result() if self.earlier else None
+        if known and known.certainty >= CERTAIN and not may_hold_name(known.text):
             return known
         glance = ocr.read_line(image if whole else image[:, : GLANCE_HEIGHTS * height], GLANCE_STRETCH)
         if not may_hold_name(glance.text):
             return replace(glance, whole=whole)
-        return _best(image, [glance if whole else ocr.read_line(image, GLANCE_STRETCH)])
+        return _best(image, glance if whole else ocr.read_line(image, GLANCE_STRETCH))
 
 
-def _best(image: Image, readings: list[Reading]) -> Reading:
+def _best(image: Pixels, first: Reading) -> Reading:
     """Read a doubtful name again, and take the text that has the most certainty behind it."""
+    readings = [first]
     for stretch in CAREFUL_STRETCHES:
         wording = parse(readings[-1].text)
         if readings[-1].certainty < CERTAIN and wording and wording.odds > WORTH_READING:
             readings.append(ocr.read_line(image, stretch))
+    readings.sort(key=lambda reading: -reading.certainty)
     return max(
-        readings,
-        key=lambda one: (
-            sum(other.certainty**2 for other in readings if other.text == one.text),
-            one.certainty,
-        ),
+        readings, key=lambda one: sum(other.certainty**2 for other in readings if other.text == one.text)
     )

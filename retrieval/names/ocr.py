@@ -12,9 +12,8 @@ import cv2
 import numpy as np
 
 from index.evidence import Floats
-from retrieval.media.frame import Image
 from retrieval.names.overlay import Reading
-from retrieval.names.strokes import Rect
+from retrieval.names.strokes import Pixels, Rect
 from retrieval.onnx_session import Session, open_session
 
 # The detector's sides are multiples of this.
@@ -28,7 +27,7 @@ LINE_PADDING = 8
 _loading = threading.Lock()
 
 
-def find_lines(image: Image, scale: float) -> list[Rect]:
+def find_lines(image: Pixels, scale: float) -> list[Rect]:
     """The lines of text in the image, from the top down, looked for at about `scale` times its size."""
     height, width = image.shape
     size = [max(1, round(side * scale / DETECTOR_STEP)) * DETECTOR_STEP for side in (width, height)]
@@ -49,7 +48,7 @@ def find_lines(image: Image, scale: float) -> list[Rect]:
     return sorted(lines, key=lambda line: line.top)
 
 
-def read_line(image: Image, stretch: float) -> Reading:
+def read_line(image: Pixels, stretch: float) -> Reading:
     """The text of one line. The cost goes with `stretch`, the width given to the letters."""
     height, width = image.shape
     line = _resized(image, max(LINE_HEIGHT, round(width * stretch * LINE_HEIGHT / height)), LINE_HEIGHT)
@@ -67,12 +66,12 @@ def read_line(image: Image, stretch: float) -> Reading:
     return Reading(text, min(*written, 1 - missed_space) if written else 0.0)
 
 
-def _resized(image: Image, width: int, height: int) -> Image:
+def _resized(image: Pixels, width: int, height: int) -> Pixels:
     shrinks = height < image.shape[0]
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC)
 
 
-def _run(job: str, image: Image) -> Floats:
+def _run(job: str, image: Pixels) -> Floats:
     with _loading:
         network = _network(job)
     grey = image.astype(np.float32) / 127.5 - 1

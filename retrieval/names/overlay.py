@@ -27,3 +27,5 @@ class Overlay:
     banner: bool = False
     # The share of its time in which a face was in the picture.
     with_face: float = 1.0
+    # Whether it was mostly lower than a face, or in the lower part of the picture.
+    under_face: bool = True

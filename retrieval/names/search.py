@@ -8,9 +8,8 @@ import cv2
 import numpy as np
 
 from index.box import Box
-from retrieval.media.frame import Image
 from retrieval.names import ocr, strokes
-from retrieval.names.strokes import Patch, Rect
+from retrieval.names.strokes import Patch, Pixels, Rect
 
 # Captions are made to be legible in a picture with this many lines.
 SEARCH_LINES = 360
@@ -32,6 +31,9 @@ TALLEST_LINE = 0.045
 ALLOWANCE, SAVINGS = 2_000, 150_000
 # A line this many times wider than high holds a few letters at least.
 MIN_ASPECT = 1.8
+MAX_WIDENINGS = 2
+# Words of one line share this much of their height.
+LEVEL = 0.7
 
 
 class Search:
@@ -39,25 +41,25 @@ class Search:
 
     def __init__(self, width: int, height: int) -> None:
         self.zoom = max(1.0, min(width, height) / SEARCH_LINES)
-        self.picture = Rect(0, 0, round(width / self.zoom), round(height / self.zoom))
-        blank: Image = np.zeros((self.picture.height, self.picture.width), np.uint8)
+        self.picture = Rect(0, 0, round(width / self.zoom / 2) * 2, round(height / self.zoom))
+        blank: Pixels = np.zeros((self.picture.height, self.picture.width), np.uint8)
         self.grey = self.strong = self.weak = self.still = self._lasting = blank
         self._recent = deque([blank] * STILL_LOOKS, maxlen=STILL_LOOKS)
         self._examined = blank.copy()
         self._luma = blank
         self._savings = float(SAVINGS)
 
-    def look(self, luma: Image) -> None:
+    def look(self, luma: Pixels) -> None:
         self._luma = luma
         self.grey = cv2.resize(luma, self.picture[2:])
         self.strong, self.weak = strokes.edges(self.grey)
         self._recent.append(self.weak)
-        self._lasting = reduce(cv2.bitwise_and, self._recent)
+        self._lasting = reduce(np.bitwise_and, self._recent)
         self.still = self.strong & self._lasting
         self._examined &= self.weak | self._recent[-2]
         self._savings = min(SAVINGS, self._savings + ALLOWANCE)
 
-    def crop(self, rect: Rect) -> Image:
+    def crop(self, rect: Rect) -> Pixels:
         """Part of the latest picture, at its full size."""
         return rect.scaled(self.zoom).cut(self._luma)
 
@@ -76,22 +78,22 @@ class Search:
                 if other.rect.within(reach).area and other.likeness > LESS_LIKELY * patch.likeness:
                     block = block.around(other.rect)
             region = block.grown(2 * height, 2 * height, 2.5 * height).within(self.picture)
-            scale = DETECTED_HEIGHT / height
-            affordable = self._savings - region.area * scale**2 >= SAVINGS * (1 - 2 * patch.likeness)
-            if affordable and self._is_new(patch.rect):
-                lines = [line for line in self._detect(region, block, scale) if self._is_still(line)]
+            if not self._is_new(patch.rect):
+                continue
+            if (lines := self._detect(region, block, DETECTED_HEIGHT / height, patch.likeness)) is not None:
                 for rect in (patch.rect, *lines):
                     rect.cut(self._examined)[:] = rect.cut(self._lasting)
                 found += lines
         return found
 
-    def _is_still(self, line: Rect) -> bool:
-        return strokes.share(line.cut(self.still), line.cut(self.strong)) >= strokes.MIN_STILL_SHARE
+    def _may_be_name(self, line: Rect) -> bool:
+        is_still = strokes.share(line.cut(self.still), line.cut(self.strong)) >= strokes.MIN_STILL_SHARE
+        return is_still and line.height >= strokes.MIN_HEIGHT and line.width >= MIN_ASPECT * line.height
 
     def _is_new(self, rect: Rect) -> bool:
         """Whether much of a patch is new, or its last letter is, as when a line is being written out."""
         unseen, still = ~rect.cut(self._examined), rect.cut(self.still)
-        end = np.s_[:, -(rect.height + strokes.STROKE.size // 2) :]
+        end = np.s_[:, -(rect.height + strokes.STROKE.size) :]
         return strokes.share(unseen, still) >= MIN_NEW_SHARE or strokes.share(unseen[end], still[end]) > 0.5
 
     def _patches(self, faces: Sequence[Box]) -> list[Patch]:
@@ -105,10 +107,13 @@ class Search:
                 patches.append(Patch(rect, likeness * (LESS_LIKELY if wide else 1)))
         return patches
 
-    def _detect(self, region: Rect, patch: Rect, scale: float) -> list[Rect]:
-        """The lines in and next to a patch. If the patch was only part of a line, look again more widely."""
-        for _ in range(3):
-            self._savings -= region.area * scale**2
+    def _detect(self, region: Rect, block: Rect, scale: float, likeness: float) -> list[Rect] | None:
+        """The lines in a region, which is widened if it cuts through the block's own. None if too dear."""
+        for _ in range(MAX_WIDENINGS + 1):
+            left = self._savings - region.area * scale**2
+            if left < SAVINGS * (1 - 2 * likeness):
+                return None
+            self._savings = left
             lines = [
                 line.scaled(1 / self.zoom, *region.scaled(self.zoom)[:2]).within(self.picture)
                 for line in ocr.find_lines(self.crop(region), scale / self.zoom)
@@ -117,12 +122,13 @@ class Search:
             whole = [line for line in lines if self._holds(region, line.grown(line.height / 2, 2, 2))]
             wider = region
             for line in lines:
-                if line not in whole and line.within(patch).area:
+                if line not in whole and line.within(block).area:
                     wider = wider.around(line.grown(5 * line.height, line.height, line.height))
             if (wider := wider.within(self.picture)) == region:
                 break
             region = wider
-        return [line for line in whole if line.width >= MIN_ASPECT * line.height > strokes.MIN_HEIGHT]
+        # The detector sometimes breaks a line between two words.
+        return [line for line in strokes.joined(whole, gap=0, level=LEVEL) if self._may_be_name(line)]
 
     def _holds(self, region: Rect, rect: Rect) -> bool:
         return rect.within(self.picture) == rect.within(region)

@@ -5,25 +5,33 @@ Those bits stay put under a caption even when the picture shows through it.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from retrieval.media.frame import Image
+Pixels = NDArray[Any]
+
 
 RISING, FALLING = 1, 2
 # Steps in luma. An edge must be strong to be noticed and only weak to be kept, so noise does not shake it.
 STRONG_STEP, WEAK_STEP = 36, 16
-# Pixels, in a picture of at most 360 lines: the widest stroke, the widest gap, and the smallest word.
-STROKE, GAP, WORD = np.ones((1, 11), np.uint8), np.ones((1, 13), np.uint8), np.ones((3, 21), np.uint8)
+# Rows and pairs of columns, in a picture of up to 360 lines: a wide stroke, a wide gap, a small word.
+STROKE, GAP, WORD = np.ones((1, 5), np.uint8), np.ones((1, 7), np.uint8), np.ones((3, 11), np.uint8)
 MIN_HEIGHT = 4
+# Short words leave no mark, and words without tall letters a low one.
+WORD_GAP, WORD_LEVEL = 2.5, 0.5
 # Strokes that a row through a short name crosses.
 MIN_CROSSINGS = 5
 # Letters have level edges as well as upright ones; curtains and railings do not.
 MIN_LEVEL_SHARE = 0.15
 # Of a ticker's edges, about a quarter fall on earlier ones by chance.
 MIN_STILL_SHARE = 0.5
+# The share of a caption's pixels that are edges, and their mean step.
+USUAL_DENSITY, USUAL_STEP = 0.3, 90
+# The spread of luma along a backing, translucent ones included.
+EVEN_RANGE = 24
 # A strip's border is a faint line that runs this far across the picture.
 BORDER_STEP, BANNER_WIDTH = 8, 0.6
 
@@ -48,7 +56,7 @@ class Rect(NamedTuple):
     def area(self) -> int:
         return max(0, self.width) * max(0, self.height)
 
-    def cut(self, image: Image) -> Image:
+    def cut(self, image: Pixels) -> Pixels:
         return image[max(0, self.top) : max(0, self.bottom), max(0, self.left) : max(0, self.right)]
 
     def grown(self, across: float, up: float, down: float) -> "Rect":
@@ -75,33 +83,56 @@ class Patch:
     likeness: float
 
 
-def edges(grey: Image) -> tuple[Image, Image]:
+def edges(grey: Pixels) -> tuple[Pixels, Pixels]:
     """The strong edges, and all that are at least weak."""
     padded = cv2.copyMakeBorder(grey, 0, 0, 1, 1, cv2.BORDER_REPLICATE)
     up, down = cv2.subtract(padded[:, 2:], padded[:, :-2]), cv2.subtract(padded[:, :-2], padded[:, 2:])
     strong, weak = (
-        cv2.threshold(up, step, RISING, cv2.THRESH_BINARY)[1]
-        | cv2.threshold(down, step, FALLING, cv2.THRESH_BINARY)[1]
+        cv2.bitwise_or(
+            cv2.threshold(up, step, RISING, cv2.THRESH_BINARY)[1],
+            cv2.threshold(down, step, FALLING, cv2.THRESH_BINARY)[1],
+        )
         for step in (STRONG_STEP, WEAK_STEP)
     )
     return strong, weak
 
 
-def share(part: Image, whole: Image) -> float:
+def share(part: Pixels, whole: Pixels) -> float:
     """The share of the edges of `whole` that are also in `part`."""
-    return np.count_nonzero(part & whole) / max(1, np.count_nonzero(whole))
+    return int(np.count_nonzero(part & whole)) / max(1, int(np.count_nonzero(whole)))
 
 
-def rows_of_strokes(still: Image) -> list[Rect]:
+def rows_of_strokes(still: Pixels) -> list[Rect]:
     """Where rising and falling edges alternate closely, over the size of a word or more."""
-    paired = cv2.dilate(still & RISING, STROKE) & (cv2.dilate(still & FALLING, STROKE) // FALLING)
+    # Each pair of columns is merged into one, which makes the rest three times cheaper.
+    pairs = still.view(np.uint16)
+    narrow = (pairs | pairs >> 8).astype(np.uint8)
+    paired = cv2.min(cv2.dilate(narrow & RISING, STROKE), cv2.dilate(narrow & FALLING, STROKE))
     words = cv2.morphologyEx(cv2.morphologyEx(paired, cv2.MORPH_CLOSE, GAP), cv2.MORPH_OPEN, WORD)
     outlines, _ = cv2.findContours(words, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     boxes = map(cv2.boundingRect, outlines)
-    return [Rect(x, y, x + w, y + h) for x, y, w, h in boxes if h >= MIN_HEIGHT]
+    rects = [Rect(2 * x, y, 2 * (x + w), y + h) for x, y, w, h in boxes if h >= MIN_HEIGHT]
+    return joined(rects, WORD_GAP, WORD_LEVEL)
 
 
-def likeness(grey: Image, strong: Image, still: Image) -> float:
+def joined(pieces: list[Rect], gap: float, level: float) -> list[Rect]:
+    """Join pieces that are within `gap` of their heights in a row, and fill `level` of its height."""
+    rows: list[Rect] = []
+    for piece in sorted(pieces):
+        for place, row in enumerate(rows):
+            both = row.around(piece)
+            if (
+                piece.left <= row.right + gap * both.height
+                and min(row.height, piece.height) >= level * both.height
+            ):
+                rows[place] = both
+                break
+        else:
+            rows.append(piece)
+    return rows
+
+
+def likeness(grey: Pixels, strong: Pixels, still: Pixels) -> float:
     """How much a crop looks like writing, from 0 to 1."""
     rising = still & RISING
     crossings = np.sort(np.count_nonzero(rising[:, 1:] > rising[:, :-1], axis=1))[-MIN_HEIGHT]
@@ -112,12 +143,12 @@ def likeness(grey: Image, strong: Image, still: Image) -> float:
         return 0.0
     # Writing is long, dense and sharp. Each factor reaches 1 at what is usual for a caption.
     length = min(1.0, crossings / (2 * MIN_CROSSINGS))
-    density = min(1.0, np.count_nonzero(still) / still.size / 0.3)
-    contrast = min(1.0, cv2.mean(cv2.absdiff(grey[:, 2:], grey[:, :-2]), still[:, 1:-1])[0] / 90)
+    density = min(1.0, np.count_nonzero(still) / still.size / USUAL_DENSITY)
+    contrast = min(1.0, cv2.mean(cv2.absdiff(grey[:, 2:], grey[:, :-2]), still[:, 1:-1])[0] / USUAL_STEP)
     return float(length * density * contrast)
 
 
-def on_banner(grey: Image, line: Rect) -> bool:
+def on_banner(grey: Pixels, line: Rect) -> bool:
     """Whether the line is on a strip that crosses the picture: the strip's upper border shows it."""
     above = Rect(0, line.top - 2 * line.height, grey.shape[1], line.top + line.height // 4).cut(grey)
     if len(above) <= 2:
@@ -127,7 +158,7 @@ def on_banner(grey: Image, line: Rect) -> bool:
     return bool(np.any(np.minimum(border.mean(axis=1), over_line) >= BANNER_WIDTH))
 
 
-def on_even_ground(line: Image) -> bool:
+def on_even_ground(line: Pixels) -> bool:
     """Whether the margin above or below the letters is smooth, as on a caption's backing."""
     ranges = np.ptp(np.percentile(line[[0, 1, -2, -1]], [10, 90], axis=1), axis=0)
-    return bool(np.sort(ranges)[1] <= STRONG_STEP / 1.5)
+    return bool(np.sort(ranges)[1] <= EVEN_RANGE)

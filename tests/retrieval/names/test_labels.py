@@ -27,8 +27,8 @@ def test_a_name_comes_back_in_normal_case(label, name):
 
 @pytest.mark.parametrize(
     "label",
-    """SPEAKER_00,spk1,S1,A,Speaker B,Person B,MEE071,unknown,<NA>,MAN,WOMAN 2,OLD MAN,REPORTER,HOST,NARRATOR,\
-APPLAUSE,ALL,AUDIENCE MEMBER,POLICE OFFICER,THE PRESIDENT,Moderatorin,记者,--,""".split(","),  # noqa: SIM905
+    """SPEAKER_00,spk1,S1,A,Speaker B,Person B,MEE071,unknown,<NA>,MAN,WOMAN 2,OLD MAN,REPORTER,HOST,\
+NARRATOR,APPLAUSE,ALL,AUDIENCE MEMBER,POLICE OFFICER,THE PRESIDENT,Moderatorin,记者,--,""".split(","),  # noqa: SIM905
 )
 def test_a_placeholder_or_a_role_is_no_name(label):
     assert name_of_label(label) is None

@@ -100,6 +100,17 @@ def test_a_name_that_stays_through_many_views_is_the_programmes():
     assert names([replace(title[0], span=Span(0, 40))], shots) == []
 
 
+def test_a_name_on_a_wall_behind_the_speaker_is_a_sign():
+    sign = caption("Ralph Benton", under_face=False)
+    assert names(sign, [Shot(Span(0, 3.1), view=0)]) == []
+    assert names(sign, [Shot(Span(0, 9), view=0)]) == ["Ralph Benton"]
+
+
+def test_a_surname_set_under_the_given_name_is_joined_to_it():
+    first, second = caption("HELEN / BARNARD")
+    assert names([first, replace(second, box=second.box._replace(height=0.06))]) == ["Helen Barnard"]
+
+
 def test_a_doubtful_spelling_joins_the_sure_one():
     seen = caption("Rene Dufresne") + caption("René Dufresne", 10) + caption("Rene Dufresme", 20, 0.6)
     assert names(seen) == ["René Dufresne"] * 3

@@ -1,0 +1,99 @@
+"""Put lines of text together into captions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from index.box import Box
+from index.spans import Span
+from retrieval.names.overlay import Overlay, Reading
+from retrieval.names.roles import has_role
+from retrieval.names.wording import WORTH_READING, Wording, parse
+
+# Lines of one caption are on screen together for at least this share of the shorter one's time.
+TOGETHER = 0.3
+# In line heights: the widest gap to a title on the same row, and to one underneath.
+GAP_AFTER, GAP_UNDER = 1.5, 0.8
+# Lines whose heights are this close are set in one size.
+SAME_SIZE = 0.85
+
+
+@dataclass(frozen=True)
+class Caption:
+    """A line that holds something like a name, and the lines that were on screen next to it."""
+
+    line: Overlay
+    wording: Wording
+    before: tuple[Overlay, ...]
+    after: tuple[Overlay, ...]
+
+    @property
+    def title(self) -> str | None:
+        following = [line.reading.text for line in self.after if line.reading.whole]
+        return self.wording.title or max(following, key=has_role, default=None)
+
+
+def find_captions(overlays: Sequence[Overlay]) -> Iterator[Caption]:
+    shown_in: dict[int, list[Overlay]] = defaultdict(list)
+    for line in overlays:
+        for minute in _minutes(line.span):
+            shown_in[minute].append(line)
+    for line in overlays:
+        if wording := wording_of(line):
+            nearby = dict.fromkeys(other for minute in _minutes(line.span) for other in shown_in[minute])
+            others = [other for other in nearby if other != line and coincide(line.span, other.span)]
+            others.sort(key=lambda other: other.box.centre[1] < line.box.bottom)  # those under it first
+            yield _with_surname(_placed(line, wording, others), others)
+
+
+def wording_of(line: Overlay) -> Wording | None:
+    """The name in a line, if it could be taken for one."""
+    wording = parse(line.reading.text) if line.reading.whole else None
+    return wording if wording and wording.odds > WORTH_READING else None
+
+
+def coincide(first: Span, second: Span) -> bool:
+    return first.overlap(second) > TOGETHER * min(first.seconds, second.seconds)
+
+
+def same_size(first: Overlay, second: Overlay) -> bool:
+    small, large = sorted((first.box.height, second.box.height))
+    return small >= SAME_SIZE * large
+
+
+def _minutes(span: Span) -> range:
+    return range(int(span.start // 60), int(span.end // 60) + 1)
+
+
+def _placed(line: Overlay, wording: Wording, others: Sequence[Overlay]) -> Caption:
+    before = tuple(other for other in others if _follows(line.box, other.box))
+    return Caption(line, wording, before, tuple(other for other in others if _follows(other.box, line.box)))
+
+
+def _with_surname(caption: Caption, others: Sequence[Overlay]) -> Caption:
+    """Join a given name to a surname that is set apart from it, beside or underneath."""
+    first = caption.line
+    for second in caption.after:
+        text = f"{first.reading.text} {second.reading.text}"
+        wording = parse(text) if len(text.split()) == 2 and not has_role(second.reading.text) else None
+        if (
+            wording
+            and wording.odds > caption.wording.odds
+            and second.box.height > SAME_SIZE * first.box.height
+        ):
+            ours, theirs = first.box, second.box
+            x, y = min(ours.x, theirs.x), min(ours.y, theirs.y)
+            box = Box(x, y, max(ours.right, theirs.right) - x, max(ours.bottom, theirs.bottom) - y)
+            reading = Reading(text, min(first.reading.certainty, second.reading.certainty))
+            rest = [other for other in others if other != second]
+            return _placed(replace(first, reading=reading, box=box), wording, rest)
+    return caption
+
+
+def _follows(second: Box, first: Box) -> bool:
+    """Whether the second line is just under the first, or just after it on the same row."""
+    height = max(first.height, second.height)
+    if abs(second.centre[1] - first.centre[1]) < height / 2:
+        return first.centre[0] < second.x < first.right + GAP_AFTER * height
+    is_under = first.centre[1] < second.centre[1] and second.y < first.bottom + GAP_UNDER * height
+    return is_under and second.x < first.right and first.x < second.right
