@@ -35,6 +35,10 @@ class Kit:
 
 def choose_kit(options: Options, neural_only: bool, notify: Callable[[str], None]) -> Options:
     """Settle `auto`, and download what the kit needs. `neural_only` forbids falling back."""
+    if options.diarizer == "pyannote":
+        from retrieval.voices.pyannote import check
+
+        check(options.pipeline)
     if options.kit == "classic":
         return options
     try:
@@ -54,7 +58,17 @@ def choose_kit(options: Options, neural_only: bool, notify: Callable[[str], None
 
 def load_kit(options: Options) -> Kit:
     """The kit's experts, loaded once for each process. Here `auto` means neural."""
-    return _classic() if options.kit == "classic" else _neural(options.models)
+    kit = _classic() if options.kit == "classic" else _neural(options.models)
+    return (
+        replace(kit, speech_detector=_pyannote(options.pipeline)) if options.diarizer == "pyannote" else kit
+    )
+
+
+@cache
+def _pyannote(pipeline: Path | None) -> SpeechDetector:
+    from retrieval.voices.pyannote import Pyannote
+
+    return Pyannote(pipeline)
 
 
 @cache

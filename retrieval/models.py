@@ -1,7 +1,6 @@
 """The neural kit's model files: where each comes from, and how to get it."""
 
 import hashlib
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -90,7 +89,6 @@ def _in_folder(model: Model, folder: Path | None) -> Path | None:
 
 
 def _download(model: Model) -> Path:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     try:

@@ -13,10 +13,10 @@ from index.evidence import Floats, Shot
 from index.names import fits, name_key, name_words
 from index.spans import overlapping_pairs
 from retrieval.experts import EXPERTS
-from retrieval.association.meetings import Meeting
+from retrieval.association.meetings import OUT_OF_SYNC, Meeting
 from retrieval.association.naming import Claim, firm_claims
 from retrieval.association.nodes import Groups, Nodes
-from retrieval.lips.odds import is_photograph
+from retrieval.lips.odds import MOTION_ODDS, is_photograph
 from retrieval.samples import pooled_reliability
 
 # One row for each set of nodes, with a 1 for each member.
@@ -30,7 +30,7 @@ CONSTANCY, CONSTANCY_SECONDS = 1.5, 10.0
 PRIOR = float(logit(STRANGERS))
 # A voice-over on a person's own pictures is common, so one meeting says only so much against them.
 MEETING_LIMITS = -4.0, 7.0
-LIPS_LIMITS = -8.0, 12.0
+MOST_SYNCHRONY = 12.0
 # Two live faces at once. Only the very same face, as on a video wall, outweighs this.
 TWO_FACES = -10.5
 SAME_SEAT, SEAT_OVERLAP, SEAT_MEMORY = 3.0, 0.4, 3
@@ -128,13 +128,17 @@ class Tags:
 
 def gather_cues(nodes: Nodes, meetings: Sequence[Meeting], shots: Sequence[Shot]) -> list[Cue]:
     experts = sorted({sample.expert for samples in nodes.samples for sample in samples})
-    lips = ((m.track, nodes.of_turn(m.turn), float(np.clip(m.lips, *MEETING_LIMITS))) for m in meetings)
+    synchrony = (
+        (m.track, nodes.of_turn(m.turn), float(np.clip(m.synchrony, *MEETING_LIMITS))) for m in meetings
+    )
+    motion = ((m.track, nodes.of_turn(m.turn), float(np.clip(m.motion, *MEETING_LIMITS))) for m in meetings)
     labels = {label: tag for tag, label in enumerate(sorted({label for label in nodes.labels if label}))}
     labelled = [(node, labels[label]) for node, label in enumerate(nodes.labels) if label]
     same_label = np.eye(len(labels), dtype=np.float32)
     return [
         *(Likeness(expert, nodes) for expert in experts),
-        Links("lips", nodes, lips, LIPS_LIMITS),
+        Links("synchrony", nodes, synchrony, (OUT_OF_SYNC, MOST_SYNCHRONY)),
+        Links("lip motion", nodes, motion, (MOTION_ODDS[0], MOTION_ODDS[-1])),
         ScreenTime(nodes, meetings),
         Links("camera view", nodes, _same_seats(nodes, shots), (0.0, SAME_SEAT)),
         Links("two faces", nodes, _faces_together(nodes), (TWO_FACES, 0.0)),

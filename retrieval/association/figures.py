@@ -37,7 +37,7 @@ def draw_figures(
     in_sync = {
         groups[m.track]
         for m in meetings
-        if m.lips > IN_SYNC and groups[m.track] == groups[nodes.of_turn(m.turn)]
+        if m.synchrony > IN_SYNC and groups[m.track] == groups[nodes.of_turn(m.turn)]
     }
     subtitles = _share_subtitles(evidence, nodes, verdicts)
 
@@ -58,7 +58,7 @@ def draw_figures(
         if group in in_sync or labelled or not faces:
             samples += [sample for voice in voices for sample in voice.samples]
         best = max(faces, key=_reliability, default=None)
-        if appearances := tuple(stage.appearances(tracks, turns, bond if tracks else 1.0)):
+        if appearances := tuple(stage.appearances(tracks, turns, bond if tracks else 1.0, group in in_sync)):
             figures.append(
                 Figure(
                     appearances=appearances,

@@ -1,18 +1,19 @@
-"""Where a face is on screen during a turn."""
+"""Where a face is on screen during a turn, and what its lips say about it."""
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import exp
 
 from index.spans import Span, overlapping_pairs
 from retrieval.association.nodes import Nodes
-from retrieval.lips.odds import lip_odds
+from retrieval.lips.odds import motion_odds, synchrony_odds
 
-# Log-odds over this, of both synchrony and motion, are a mouth that plainly speaks or plainly moves.
-IN_SYNC, MOVING = 1.0, -0.5
-# Where mouths move during speech but under this share of that time is in sync, the sound is dubbed.
-UNDUBBED_SHARE = 0.15
-# A second voice halves what a mouth can be expected to match.
+# Log-odds of synchrony from which a mouth plainly makes the sound.
+IN_SYNC = 2.0
+# About one speaker in seven is dubbed, masked or badly out of sync, so no lack of synchrony says more than this.
+OUT_OF_SYNC = -1.9
+# What a second voice takes from the evidence of synchrony.
 OVERLAP_DISCOUNT = 0.7
 
 
@@ -21,42 +22,41 @@ class Meeting:
     track: int
     turn: int
     span: Span
-    # Log-odds that this mouth makes this turn's sound.
-    lips: float
-    # The face's claim on the viewer's attention, among the faces seen during the turn: 0..1.
-    prominence: float
+    # Log-odds that this mouth makes this turn's sound, if it is not dubbed.
+    synchrony: float
+    motion: float
+    # The face's share of the turn among the faces seen with it, by size and by lips: 0..1.
+    prominence: float = 1.0
+
+    @property
+    def lips(self) -> float:
+        return max(self.synchrony, OUT_OF_SYNC) + self.motion
 
 
 def find_meetings(nodes: Nodes, without: Collection[str] = ()) -> list[Meeting]:
     spans = [turn.span for turn in nodes.turns]
-    pairs = sorted(overlapping_pairs([track.span for track in nodes.tracks], spans))
-    shared = [nodes.tracks[track].span.within(spans[turn]) for track, turn in pairs]
-    odds = [lip_odds(nodes.tracks[track], span) for (track, _), span in zip(pairs, shared, strict=True)]
-
-    in_sync = {turn for (_, turn), lips in zip(pairs, odds, strict=True) if lips.synchrony > IN_SYNC}
-    moving = {turn for (_, turn), lips in zip(pairs, odds, strict=True) if lips.motion > MOVING}
-    synced_share = sum(spans[turn].seconds for turn in in_sync) / (
-        sum(spans[turn].seconds for turn in moving) or 1
-    )
-    trust = min(1.0, synced_share / UNDUBBED_SHARE)
-
     overlapped: dict[int, float] = defaultdict(float)
     for turn, other in overlapping_pairs(spans, spans):
         if turn != other:
             overlapped[turn] += spans[turn].overlap(spans[other]) / spans[turn].seconds
 
-    areas = [
-        nodes.tracks[track].box_at(span.middle).area for (track, _), span in zip(pairs, shared, strict=True)
-    ]
-    rivals: dict[int, list[int]] = defaultdict(list)
-    for position, (_, turn) in enumerate(pairs):
-        rivals[turn].append(position)
+    during = defaultdict(list)
+    for turn, track in sorted(overlapping_pairs(spans, [track.span for track in nodes.tracks])):
+        face = nodes.tracks[track]
+        span, alone = face.span.within(spans[turn]), 1 - OVERLAP_DISCOUNT * min(1.0, overlapped[turn])
+        synchrony = 0.0 if "synchrony" in without else alone * synchrony_odds(face, span)
+        motion = 0.0 if "lip motion" in without else motion_odds(face, span)
+        during[turn].append(Meeting(track, turn, span, synchrony, motion))
+    return [meeting for rivals in during.values() for meeting in _share_out(rivals, nodes)]
 
-    meetings = []
-    for (track, turn), span, lips, area in zip(pairs, shared, odds, areas, strict=True):
-        synchrony = lips.synchrony if lips.synchrony > 0 else lips.synchrony * trust
-        synchrony *= 1 - OVERLAP_DISCOUNT * min(1.0, overlapped[turn])
-        total = synchrony * ("synchrony" not in without) + lips.motion * ("lip motion" not in without)
-        crowd = sum(areas[rival] * shared[rival].overlap(span) for rival in rivals[turn])
-        meetings.append(Meeting(track, turn, span, total, area * span.seconds / crowd))
-    return meetings
+
+def _share_out(rivals: list[Meeting], nodes: Nodes) -> list[Meeting]:
+    weights = [nodes.tracks[m.track].box_at(m.span.middle).height * exp(min(m.lips, IN_SYNC)) for m in rivals]
+    crowds = [
+        sum(weight * other.span.overlap(m.span) for other, weight in zip(rivals, weights, strict=True))
+        for m in rivals
+    ]
+    return [
+        replace(m, prominence=weight * m.span.seconds / crowd)
+        for m, weight, crowd in zip(rivals, weights, crowds, strict=True)
+    ]

@@ -45,15 +45,20 @@ class Stage:
         for meeting in meetings:
             self._meetings_of[meeting.track].append(meeting)
 
-    def appearances(self, tracks: Sequence[int], turns: Sequence[int], bond: float) -> Iterator[Appearance]:
+    def appearances(
+        self, tracks: Sequence[int], turns: Sequence[int], bond: float, undubbed: bool
+    ) -> Iterator[Appearance]:
+        """`undubbed` says that these lips match this voice somewhere, so that a mismatch is a voice-over."""
         tracks_in, own = defaultdict(list), set(turns)
         for track in tracks:
             tracks_in[self._nodes.tracks[track].shot].append(track)
         for shot in sorted({*tracks_in, *(shot for turn in turns for shot in self._shots_of[turn])}):
             spoken = [turn for turn in self._turns_in[shot] if turn in own]
-            yield from self._in_shot(shot, tracks_in[shot], spoken, bond)
+            yield from self._in_shot(shot, tracks_in[shot], spoken, bond, undubbed)
 
-    def _in_shot(self, shot: int, tracks: list[int], turns: list[int], bond: float) -> Iterator[Appearance]:
+    def _in_shot(
+        self, shot: int, tracks: list[int], turns: list[int], bond: float, undubbed: bool
+    ) -> Iterator[Appearance]:
         whole, nodes = self._shots[shot].span, self._nodes
         others = [nodes.turns[turn].span for turn in self._turns_in[shot] if turn not in turns]
         heard = _stretches([nodes.turns[turn].span for turn in turns], whole, others)
@@ -64,7 +69,7 @@ class Stage:
 
         # A photograph or a video wall beside the speaker must not count against them, so the best face decides.
         lips = {
-            stretch: max((_lips(meetings, track, stretch) for track in tracks), default=0.0)
+            stretch: max((_lips(meetings, track, stretch, undubbed) for track in tracks), default=0.0)
             for stretch in heard
         }
         visible = [stretch for stretch in heard if VISIBLY_SPEAKING + lips[stretch] > 0]
@@ -90,7 +95,9 @@ class Stage:
                 )
                 in_role = 1.0 if both is None else float(expit(abs(VISIBLY_SPEAKING + both)))
                 face = max(
-                    shown, key=lambda t: (_lips(meetings, t, span), self._presence(t, span)), default=None
+                    shown,
+                    key=lambda t: (_lips(meetings, t, span, undubbed), self._presence(t, span)),
+                    default=None,
                 )
                 yield self._appearance(shot, span, role, face, said, in_role * (bond if said else 1.0))
 
@@ -131,8 +138,12 @@ class Stage:
         return float(verdicts.certainty[node] * max(0.5, verdicts.bond[verdicts.groups[node]]))
 
 
-def _lips(meetings: Sequence[Meeting], track: int, span: Span) -> float:
-    own = [meeting.lips for meeting in meetings if meeting.track == track and meeting.span.overlap(span)]
+def _lips(meetings: Sequence[Meeting], track: int, span: Span, undubbed: bool) -> float:
+    own = [
+        m.synchrony + m.motion if undubbed else m.lips
+        for m in meetings
+        if m.track == track and m.span.overlap(span)
+    ]
     # Turns on end share their faults, so their evidence grows more slowly than their number.
     return sum(own) / len(own) ** 0.5 if own else -VISIBLY_SPEAKING
 

@@ -1,51 +1,43 @@
 """What a face's lips say about whether it makes the sound, as log-odds. Zero is an abstention."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from index.evidence import LIP_RATE, Track
+from index.evidence import LIP_RATE, Floats, Track
 from index.spans import Span
 
-# Mean agreement with the sound, for a speaker seen clearly and for anyone else. The spread is part
-# that no length averages out, and part that falls with the square root of the seconds seen.
-SPEAKER_MEAN, SPEAKER_SPREAD = 0.42, 0.10
-OTHER_MEAN, OTHER_SPREAD = 0.04, 0.04
-SPREAD_OF_ONE_SECOND = 0.14
-# Lip motion under which a mouth is at rest; and the log-odds of a frozen mouth and of a busy one.
-AT_REST = 0.035
-FROZEN_ODDS, BUSY_ODDS = -6.0, 0.4
-# Lip motion under which the face is a photograph.
-STILL = 0.008
+# Mean agreement with the sound, for a speaker seen clearly and for anyone else. Its spread is a part
+# that no length averages out, and a part that falls with the square root of the seconds seen.
+SPEAKER_MEAN, OTHER_MEAN = 0.33, 0.02
+LASTING_SPREAD, SPREAD_OF_ONE_SECOND = 0.065, 0.12
+# The share of its agreement that a barely visible speaker keeps.
+BARELY_SEEN = 0.25
+# Lip motion of a photograph, a listener, a sparing speaker and a lively one; and the log-odds of each.
+MOTIONS = 0.012, 0.028, 0.045, 0.07
+MOTION_ODDS = -6.0, -2.0, 0.0, 1.1
 
 
-@dataclass(frozen=True)
-class LipOdds:
-    synchrony: float
-    motion: float
-
-    @property
-    def total(self) -> float:
-        return self.synchrony + self.motion
-
-
-def lip_odds(track: Track, speech: Span) -> LipOdds:
-    steps = track.steps(speech)
-    clarity = track.clarity[steps]
-    seconds = np.count_nonzero(clarity) / LIP_RATE
+def synchrony_odds(track: Track, speech: Span) -> float:
+    agreement, seconds, clarity = _watch(track, track.synchrony, speech)
     if not seconds:
-        return LipOdds(0.0, 0.0)
-    # A mouth that is hard to see agrees less even when it speaks, so its silence says less too.
-    seen = float(clarity[clarity > 0].mean())
-    agreement = float(np.average(track.synchrony[steps], weights=clarity))
-    expected = OTHER_MEAN + (SPEAKER_MEAN - OTHER_MEAN) * (0.25 + 0.75 * seen)
-    variance = (SPEAKER_SPREAD**2 + OTHER_SPREAD**2) / 2 + SPREAD_OF_ONE_SECOND**2 / seconds
-    synchrony = (expected - OTHER_MEAN) * (agreement - (expected + OTHER_MEAN) / 2) / variance
+        return 0.0
+    # A mouth that is hard to see agrees less even when it speaks, so its disagreement says less too.
+    gap = (SPEAKER_MEAN - OTHER_MEAN) * (BARELY_SEEN + (1 - BARELY_SEEN) * clarity)
+    return gap * (agreement - OTHER_MEAN - gap / 2) / (LASTING_SPREAD**2 + SPREAD_OF_ONE_SECOND**2 / seconds)
 
-    busy = float(np.average(track.motion[steps], weights=clarity))
-    motion = float(np.interp(busy, (STILL, AT_REST, 2 * AT_REST), (FROZEN_ODDS, -1.0, BUSY_ODDS)))
-    return LipOdds(synchrony, motion * min(1.0, seconds) * seen**0.5)
+
+def motion_odds(track: Track, speech: Span) -> float:
+    motion, seconds, clarity = _watch(track, track.motion, speech)
+    return float(np.interp(motion, MOTIONS, MOTION_ODDS)) * min(1.0, seconds) * clarity
 
 
 def is_photograph(track: Track) -> bool:
-    return bool(np.median(track.motion) < STILL)
+    return bool(np.percentile(track.motion, 75) < MOTIONS[0])
+
+
+def _watch(track: Track, series: Floats, speech: Span) -> tuple[float, float, float]:
+    """The series' mean during the speech, for how many seconds the mouth was seen, and how clearly."""
+    steps = track.steps(speech)
+    clarity = track.clarity[steps]
+    if not (seen := np.count_nonzero(clarity)):
+        return 0.0, 0.0, 0.0
+    return float(np.average(series[steps], weights=clarity)), seen / LIP_RATE, float(clarity.sum() / seen)

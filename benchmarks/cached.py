@@ -1,0 +1,36 @@
+"""Analyse files for a benchmark, keeping the evidence so that association can be measured again quickly."""
+
+import argparse
+import os
+import pickle
+from pathlib import Path
+
+from index.evidence import Evidence
+from retrieval.options import Options
+from retrieval.pipeline import analyse
+
+
+def add_options(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    parser.add_argument("--kit", choices=("neural", "classic"), default="neural")
+    parser.add_argument("--pipeline", type=Path, help="diarize with this pyannote.audio pipeline folder")
+    parser.add_argument(
+        "--cache", type=Path, help="a folder to keep evidence in; use one for each set of options"
+    )
+    return parser
+
+
+def options_of(args: argparse.Namespace, captions: bool = True) -> Options:
+    models = Path(folder) if (folder := os.environ.get("RETRIEVE_MODELS")) else None
+    diarizer = "pyannote" if args.pipeline else "builtin"
+    return Options(args.kit, models, diarizer, args.pipeline, captions=captions, threads=1)
+
+
+def evidence_of(path: Path, options: Options, cache: Path | None) -> Evidence:
+    kept = cache / f"{path.stem}.pkl" if cache else None
+    if kept and kept.exists():
+        return pickle.loads(kept.read_bytes())
+    evidence = analyse(path, options)
+    if kept:
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_bytes(pickle.dumps(evidence))
+    return evidence

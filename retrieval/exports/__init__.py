@@ -1,0 +1,1 @@
+"""Hits and videos, written out for editors, catalogues and papers."""
