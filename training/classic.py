@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
 
+from index.spans import Span
 from retrieval.faces.classic import FEATURES
 from retrieval.faces.detection import Detection, Look
 from retrieval.faces.looks import look_at
@@ -17,7 +18,6 @@ from retrieval.lips.identity import mouth_features
 from retrieval.media.frame import Frame
 from retrieval.media.reader import Media
 from retrieval.media.soundtrack import Soundtrack
-from index.spans import Span
 from retrieval.projection import TABLES
 from retrieval.voices.mixture import BANDS, cepstra, supervector
 from retrieval.voices.spectra import log_mel

@@ -12,10 +12,10 @@ from scipy.special import logit
 from index.evidence import Floats, Shot
 from index.names import fits, name_key, name_words
 from index.spans import overlapping_pairs
-from retrieval.experts import EXPERTS
 from retrieval.association.meetings import OUT_OF_SYNC, Meeting
 from retrieval.association.naming import Claim, firm_claims
 from retrieval.association.nodes import Groups, Nodes
+from retrieval.experts import EXPERTS
 from retrieval.lips.odds import MOTION_ODDS, is_photograph
 from retrieval.samples import pooled_reliability
 
@@ -28,8 +28,9 @@ Link = tuple[int, int, float]
 STRANGERS, COMPANIONS = 0.1, 0.7
 CONSTANCY, CONSTANCY_SECONDS = 1.5, 10.0
 PRIOR = float(logit(STRANGERS))
-# A voice-over on a person's own pictures is common, so one meeting says only so much against them.
-MEETING_LIMITS = -4.0, 7.0
+# People are heard over their own silent pictures, so a meeting, or a still mouth, says only so much.
+MEETING_LIMITS = -2.5, 7.0
+STILL_MOUTH = -3.0
 MOST_SYNCHRONY = 12.0
 # Two live faces at once. Only the very same face, as on a video wall, outweighs this.
 TWO_FACES = -10.5
@@ -138,7 +139,7 @@ def gather_cues(nodes: Nodes, meetings: Sequence[Meeting], shots: Sequence[Shot]
     return [
         *(Likeness(expert, nodes) for expert in experts),
         Links("synchrony", nodes, synchrony, (OUT_OF_SYNC, MOST_SYNCHRONY)),
-        Links("lip motion", nodes, motion, (MOTION_ODDS[0], MOTION_ODDS[-1])),
+        Links("lip motion", nodes, motion, (STILL_MOUTH, MOTION_ODDS[-1])),
         ScreenTime(nodes, meetings),
         Links("camera view", nodes, _same_seats(nodes, shots), (0.0, SAME_SEAT)),
         Links("two faces", nodes, _faces_together(nodes), (TWO_FACES, 0.0)),

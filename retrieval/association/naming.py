@@ -54,10 +54,13 @@ def attach_mentions(
         heard[mention].append(turn)
     speaks = {m.track for m in meetings if groups[m.track] == groups[nodes.of_turn(m.turn)]}
 
+    labelled = {label: node for node, label in enumerate(nodes.labels)}
+
     claims = []
     for position, mention in enumerate(evidence.mentions):
         if mention.label:
-            claims.append(Claim(mention, nodes.labels.index(mention.label), mention.confidence, 1.0))
+            if mention.label in labelled:
+                claims.append(Claim(mention, labelled[mention.label], mention.confidence, 1.0))
         elif mention.box:
             shots = {nodes.tracks[track].shot for track in seen[position]}
             for shot in sorted(shots):

@@ -14,8 +14,9 @@ from retrieval.media.frame import Frame, Image, jpeg
 from retrieval.shots.views import cluster_views, view_of
 
 SIZE = 128, 72
-# Hue is noise in dark and grey areas, so brightness counts most.
-WEIGHTS = ContentDetector.Components(delta_hue=0.2, delta_sat=0.4, delta_lum=1.0)
+# Hue is noise in grey areas and is left out. So is saturation in dark ones, until black is lifted this much.
+WEIGHTS = ContentDetector.Components(delta_hue=0.0, delta_sat=0.5, delta_lum=1.0)
+LIFT = 24
 # A flash or a whip pan is no shot.
 MIN_SHOT_SECONDS = 0.3
 # A dissolve looks like a cut when the frames compared are this far apart.
@@ -35,9 +36,9 @@ class ShotFinder:
     """Hard cuts are known two frames late; fades and dissolves only at the end."""
 
     def __init__(self) -> None:
-        self._hard = AdaptiveDetector(3.0, 0, min_content_val=9.0, weights=WEIGHTS)
-        self._slow = AdaptiveDetector(2.5, 0, min_content_val=25.0, weights=WEIGHTS)
-        self._fade = ThresholdDetector(min_scene_len=0)
+        self._hard = AdaptiveDetector(3.0, 0, min_content_val=8.0, weights=WEIGHTS)
+        self._slow = AdaptiveDetector(2.5, 0, min_content_val=20.0, weights=WEIGHTS)
+        self._fade = ThresholdDetector(LIFT + 12, 0)
         self._cuts = [0.0]
         self._gradual: list[float] = []
         self._glances: list[_Glance] = []
@@ -49,7 +50,8 @@ class ShotFinder:
         next_slow = 0.0
         for frame in frames:
             waiting.append(frame)
-            small, clock = frame.colour(*SIZE), FrameTimecode(max(0.0, frame.time), fps=1000.0)
+            small = cv2.convertScaleAbs(frame.colour(*SIZE), alpha=1 - LIFT / 255, beta=LIFT)
+            clock = FrameTimecode(max(0.0, frame.time), fps=1000.0)
             cut = self._hard.process_frame(clock, small)
             if frame.time >= next_slow:
                 next_slow = frame.time + SLOW_STEP_SECONDS

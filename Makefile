@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DEMO := --library build/demo
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: install demo test lint bench
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(PIP) --editable ".[dev]"
+	touch $@
+
+demo: install
+	$(BIN)/retrieve index examples/studio.mp4 $(DEMO)
+	$(BIN)/retrieve query "helen okafor" $(DEMO)
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# make bench VIDEOS=folder [KIT=classic]
+VIDEOS ?= examples
+KIT ?= auto
+bench: install
+	$(BIN)/python -m benchmarks.speed "$(VIDEOS)" --kit $(KIT)

@@ -1,0 +1,188 @@
+"""Identify people under rising white noise and JPEG compression: each expert alone, and three fusions.
+
+    python -m benchmarks.fusion TALKING [--plot FILE.png] [--cache FILE]
+
+TALKING holds a folder of videos for each person. The first half of a person's first clip enrols them,
+clean; the second half, degraded, is the test. Faces are found before they are degraded.
+"""
+
+import argparse
+import os
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+
+import cv2
+import numpy as np
+from matplotlib import pyplot
+
+from index.evidence import Sample
+from index.spans import Span
+from retrieval.experts import EXPERTS, weigh_by_margin
+from retrieval.faces.looks import look_at
+from retrieval.kits import Kit, load_kit
+from retrieval.lips.identity import describe_mouth
+from retrieval.media.frame import Frame, jpeg
+from retrieval.media.reader import Media
+from retrieval.media.soundtrack import Soundtrack
+from retrieval.options import Options
+from retrieval.samples import pool
+
+DECIBELS = 48, 21, 12, 6, 0, -6
+# Each step down shrinks the face as well, to this many pixels: SFace shrugs off any JPEG of a large one.
+PICTURES = (50, 64), (14, 48), (8, 40), (5, 32), (3, 28), (2, 24)
+LOOKS = 2
+Samples = dict[str, Sample]
+
+
+@dataclass
+class Subject:
+    enrolled: Samples
+    # The test, for each level of degradation.
+    faces: list[Samples]
+    voices: list[Samples]
+
+
+def observe(video: Path, kit: Kit, random: np.random.Generator) -> Subject | None:
+    with Media(video, threads=1) as media, Soundtrack() as soundtrack:
+        frames = list(media.decode(soundtrack))[::5]
+        halves = [
+            soundtrack.read(half) for half in Span(0, soundtrack.seconds).split([soundtrack.seconds / 2])
+        ]
+
+    def sights(candidates: list[Frame]) -> list:
+        found = ((frame, kit.face_detector.detect(frame, [], True)) for frame in candidates[: 2 * LOOKS])
+        return [(frame, max(faces, key=lambda face: face.box.area)) for frame, faces in found if faces][
+            :LOOKS
+        ]
+
+    def see(seen: list, quality: int, pixels: int) -> Samples:
+        samples = []
+        for frame, face in seen:
+            scale = pixels / (face.box.height * frame.height)
+            small = cv2.resize(
+                frame.colour(frame.width, frame.height), None, None, scale, scale, cv2.INTER_AREA
+            )
+            spoiled = Frame.from_image(
+                cv2.imdecode(np.frombuffer(jpeg(small, quality), np.uint8), cv2.IMREAD_COLOR)
+            )
+            look = look_at(spoiled, replace(face, landmarks=face.landmarks * scale))
+            samples += [*kit.face_describer.describe(look), describe_mouth(look)]
+        return {sample.expert: sample for sample in pool(samples)}
+
+    def hear(sound: np.ndarray, decibels: float) -> Samples:
+        noise = random.standard_normal(len(sound), np.float32) * sound.std() * 10 ** (-decibels / 20)
+        sample = kit.voice_describer.describe(sound + noise)
+        return {sample.expert: sample}
+
+    first, last = sights(frames), sights(frames[::-1])
+    if not first or not last:
+        return None
+    enrolled = see(first, 90, 80) | hear(halves[0], DECIBELS[0])
+    return Subject(
+        enrolled, [see(last, *level) for level in PICTURES], [hear(halves[1], level) for level in DECIBELS]
+    )
+
+
+def accuracies(subjects: list[Subject], picture: int, sound: int, experts: list[str]) -> dict[str, float]:
+    """The percentage of people identified, for each of these experts and each way of fusing them."""
+    tests = [subject.faces[picture] | subject.voices[sound] for subject in subjects]
+    cosines, odds, vectors = {}, [], []
+    for expert in experts:
+        sides = [test[expert] for test in tests], [subject.enrolled[expert] for subject in subjects]
+        vectors.append([np.array([sample.vector for sample in side]) for side in sides])
+        cosines[expert] = vectors[-1][0] @ vectors[-1][1].T
+        trust = np.sqrt(np.outer(*([sample.reliability for sample in side] for side in sides)))
+        odds.append(weigh_by_margin(EXPERTS[expert].odds(cosines[expert], trust)))
+    # Early fusion joins the features, each dimension standardised, and compares once.
+    test, known = (np.hstack(side) for side in zip(*vectors, strict=True))
+    test, known = ((side - known.mean(axis=0)) / known.std(axis=0) for side in (test, known))
+    early = test @ known.T / np.linalg.norm(known, axis=1)
+    scores = {**cosines, "average": sum(cosines.values()), "early": early, "ours": sum(odds)}
+    return {
+        name: 100 * np.mean(table.argmax(axis=1) == np.arange(len(table))) for name, table in scores.items()
+    }
+
+
+def report(kit: str, subjects: list[Subject], axes: list) -> None:
+    every = list(subjects[0].enrolled | subjects[0].voices[0])
+    default = [expert for expert in every if expert != "mouth"]
+    levels = range(len(PICTURES))
+    grid = {cell: accuracies(subjects, *cell, default) for cell in product(levels, levels)}
+    for cell, row in grid.items():
+        row["mouth"] = accuracies(subjects, *cell, ["mouth"])["mouth"]
+    lead = {cell: row["ours"] - max(row[expert] for expert in every) for cell, row in grid.items()}
+    both = [cell for cell in grid if min(cell) >= len(levels) // 2]
+    print(
+        f"{kit}, {len(subjects)} people. Lead over the best single expert: at least {min(lead.values()):+.1f} points,"
+    )
+    print(f"  and {np.mean([lead[cell] for cell in both]):+.1f} on average when both are badly degraded")
+    print(
+        "  mean accuracy:",
+        ", ".join(f"{name} {np.mean([row[name] for row in grid.values()]):.1f}" for name in grid[0, 0]),
+    )
+    changes = {"with mouth": every} | {f"without {out}": [e for e in default if e != out] for out in default}
+    for change, experts in changes.items():
+        print(
+            f"  ours {change}: {np.mean([accuracies(subjects, *cell, experts)['ours'] for cell in grid]):.1f}"
+        )
+
+    pictures, sounds = (
+        [f"Q{quality}\n{pixels} px" for quality, pixels in PICTURES],
+        [f"{dB} dB" for dB in DECIBELS],
+    )
+    paths: list[tuple[str, Callable[[int], tuple[int, int]], list[str]]] = [
+        ("white noise", lambda level: (0, level), sounds),
+        ("JPEG", lambda level: (level, 0), pictures),
+        ("both", lambda level: (level, level), [f"{p}\n{s}" for p, s in zip(pictures, sounds, strict=True)]),
+    ]
+    for plot, (title, cell, ticks) in zip(axes, paths, strict=True):
+        for name in grid[0, 0]:
+            style = (
+                {"color": "black", "linewidth": 2.5}
+                if name == "ours"
+                else {"linestyle": ":" if name in every else "-"}
+            )
+            plot.plot(ticks, [grid[cell(level)][name] for level in levels], label=name, **style)
+        plot.set(title=f"{kit} kit: {title}", ylim=(0, 102))
+    axes[0].set_ylabel("people identified, %")
+    axes[0].legend(loc="lower left", fontsize=8)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("talking", type=Path)
+    parser.add_argument("--plot", type=Path)
+    parser.add_argument("--cache", type=Path, help="keep the samples in this file")
+    args = parser.parse_args()
+    if args.cache and args.cache.exists():
+        kits = pickle.loads(args.cache.read_bytes())
+    else:
+        models = Path(folder) if (folder := os.environ.get("RETRIEVE_MODELS")) else None
+        videos, random = (
+            [min(person.iterdir()) for person in sorted(args.talking.iterdir())],
+            np.random.default_rng(0),
+        )
+        kits = {
+            kit: [
+                subject
+                for video in videos
+                if (subject := observe(video, load_kit(Options(kit, models)), random))
+            ]
+            for kit in ("neural", "classic")
+        }
+        if args.cache:
+            args.cache.write_bytes(pickle.dumps(kits))
+    figure, axes = pyplot.subplots(2, 3, figsize=(12, 7), layout="constrained")
+    for row, (kit, subjects) in zip(axes, kits.items(), strict=True):
+        report(kit, subjects, row)
+    if args.plot:
+        figure.savefig(args.plot, dpi=80)
+
+
+if __name__ == "__main__":
+    main()

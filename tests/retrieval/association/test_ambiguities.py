@@ -1,0 +1,135 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from index.evidence import Turn
+from index.spans import Span, total
+from tests.retrieval.association.scenes import LIPS, Scene
+
+
+def test_synchrony_picks_the_speaker_of_two_talking_faces():
+    scene = Scene().shot("ann", bob="mouths", ann="speaks")
+    speaker = next(figure for figure in scene.figures() if figure.turns)
+    assert [each.role for each in speaker.appearances] == ["speaking"]
+    assert speaker.appearances[0].box.x > 0.5
+    assert "synchrony" in speaker.appearances[0].cues
+
+
+@pytest.mark.parametrize("lips", ["listens", "mouths", "photo"])
+def test_reaction_shot_does_not_take_the_speakers_voice_or_name(lips):
+    scene = Scene().shot("ann", caption="Ann Lee", ann="speaks").shot("ann", bob=lips)
+    assert scene.roles() == [("Ann Lee", [(0, "speaking"), (1, "offscreen")]), (None, [(1, "silent")])]
+
+
+def test_silent_appearance_is_found_by_face():
+    scene = Scene().shot(ann="listens").shot("ann", caption="Ann Lee", ann="speaks")
+    assert scene.roles() == [("Ann Lee", [(0, "silent"), (1, "speaking")])]
+
+
+def test_unrecognisable_face_is_found_by_its_seat_in_the_same_view():
+    scene = (
+        Scene().shot("ann", view=1, ann="speaks").shot("bob", bob="speaks").shot("ann", view=1, blur="hidden")
+    )
+    assert (None, [(0, "speaking"), (2, "speaking")]) in scene.roles()
+
+
+def test_narrator_who_is_never_seen_gets_no_face():
+    scene = (
+        Scene().shot("narrator", ann="mouths").shot("narrator", bob="mouths").shot("narrator", cy="hidden")
+    )
+    narrator = next(figure for figure in scene.figures() if figure.turns)
+    assert not narrator.tracks
+    assert [each.role for each in narrator.appearances] == ["offscreen"] * 3
+
+
+def test_photograph_is_not_taken_for_the_speaker():
+    assert sorted(Scene().shot("ann", seconds=8, bob="photo").roles()) == [
+        (None, [(0, "offscreen")]),
+        (None, [(0, "silent")]),
+    ]
+
+
+def test_dubbed_speech_falls_back_on_screen_time_and_keeps_its_voice_out_of_the_library():
+    (figure,) = Scene().shot("dub", ann="mouths").shot("dub", ann="mouths").figures()
+    assert [each.role for each in figure.appearances] == ["speaking"] * 2
+    assert all(each.score < 0.9 for each in figure.appearances)
+    assert [sample.expert for sample in figure.samples] == ["sface"]
+
+
+def test_own_voice_over_is_both_silent_and_offscreen():
+    scene = Scene().shot("ann", ann="speaks").shot("ann", ann="speaks").shot("ann", ann="listens")
+    assert scene.roles() == [(None, [(0, "speaking"), (1, "speaking"), (2, "offscreen"), (2, "silent")])]
+
+
+def test_speaking_face_joins_a_voice_that_sounds_different_in_the_field():
+    assert len(Scene().shot("studio", ann="speaks").shot("field", ann="speaks").figures()) == 1
+
+
+def test_speaking_faces_split_voices_that_sound_alike():
+    scene = Scene().shot("same", ann="speaks").shot("same", bob="speaks")
+    assert scene.roles() == [(None, [(0, "speaking")]), (None, [(1, "speaking")])]
+
+
+def test_video_wall_is_one_person_but_lookalikes_in_one_frame_are_two():
+    assert Scene().shot("ann", ann="speaks", ann_="speaks").roles() == [(None, [(0, "speaking")])]
+    scene = Scene().shot("ann", ann="speaks", twin="listens")
+    scene.tracks[1] = replace(scene.tracks[1], samples=(scene.sample("sface", "ann", 0.95, noise=1.3),))
+    assert len(scene.figures()) == 2
+
+
+def test_passing_crowd_is_left_out():
+    crowd = {f"extra{number}": "listens" for number in range(8)}
+    assert Scene().shot("ann", ann="speaks").shot("ann", ann="listens", **crowd).roles() == [
+        (None, [(0, "speaking"), (1, "offscreen"), (1, "silent")])
+    ]
+
+
+def test_speaker_labels_are_never_merged_or_split():
+    scene = Scene().shot("same", label="a").shot("same", label="b").shot("other", label="a")
+    assert [figure.turns for figure in scene.figures()] == [(0, 2), (1,)]
+
+
+def spoken(*speech, seconds=20):
+    scene = Scene().shot(seconds=seconds, ann="speaks").shot(bob="listens")
+    scene.turns += [Turn(Span(*span), (scene.sample("campplus", "ann", 0.8),)) for span in speech]
+    return sorted((each.span.start, each.span.end, each.role) for each in scene.figures()[0].appearances)
+
+
+def test_short_pauses_and_quiet_edges_belong_to_the_hit():
+    assert spoken((1.5, 8), (9.5, 18.5)) == [(0, 20, "speaking")]
+
+
+def test_long_pauses_split_the_hit():
+    assert spoken((3, 8), (11, 20)) == [
+        (0, 3, "silent"),
+        (3, 8, "speaking"),
+        (8, 11, "silent"),
+        (11, 20, "speaking"),
+    ]
+
+
+def test_a_word_spilling_over_the_cut_makes_no_hit():
+    assert spoken((0, 20.4)) == [(0, 20, "speaking")]
+    assert spoken((0, 20.8)) == [(0, 20, "speaking"), (20, 20.8, "offscreen")]
+
+
+people = st.sampled_from(["ann", "bob", "cy"])
+shots = st.tuples(st.none() | people, st.floats(0.4, 9), st.dictionaries(people, st.sampled_from(list(LIPS))))
+
+
+@settings(max_examples=40)
+@given(st.lists(shots, min_size=1, max_size=6))
+def test_hits_stay_in_their_shot_and_speaking_excludes_the_other_roles(script):
+    scene = Scene()
+    for voice, seconds, faces in script:
+        scene.shot(voice, seconds, **faces)
+    for figure in scene.figures():
+        for each in figure.appearances:
+            assert each.span.within(scene.shots[each.shot].span) == each.span
+            assert 0 <= each.score <= 1
+            assert (each.box is None) == (each.role == "offscreen")
+        for other in ("silent", "offscreen"):
+            spans = [each.span for each in figure.appearances if each.role in ("speaking", other)]
+            assert total(spans) == pytest.approx(sum(span.seconds for span in spans))

@@ -1,0 +1,90 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import cv2
+import numpy as np
+import pytest
+
+from index.box import Box
+from index.evidence import Sample
+from retrieval.faces.detection import Detection
+from retrieval.faces.looks import FRONTAL
+from retrieval.faces.tracker import FaceTracker
+from retrieval.media.frame import Frame
+from retrieval.samples import unit
+
+WIDTH, HEIGHT, SIDE = 320, 180, 60
+
+
+class Crops(list):
+    def close(self):
+        self.closed = True
+
+
+class Patches:
+    """Stands in for a kit: a face is a coloured patch that moves right, and is known by its colour."""
+
+    different = 0.25
+
+    def __init__(self, detected):
+        self.detected = detected
+
+    def left(self, time):
+        return round(30 + 25 * time)
+
+    def frame(self, time, channel):
+        image = np.full((HEIGHT, WIDTH, 3), 40, np.uint8)
+        texture = np.random.default_rng(channel).integers(140, 250, (12, 12), np.uint8)
+        image[60 : 60 + SIDE, self.left(time) : self.left(time) + SIDE, channel] = cv2.resize(
+            texture, (SIDE, SIDE)
+        )
+        return Frame.from_image(image, time)
+
+    def detect(self, frame, known, thorough):
+        box = Box(self.left(frame.time) / WIDTH, 60 / HEIGHT, SIDE / WIDTH, SIDE / HEIGHT)
+        landmarks = FRONTAL * SIDE / 112 + (self.left(frame.time), 60)
+        return [Detection(box, landmarks, 0.9)] if self.detected(frame.time) else []
+
+    def describe(self, look):
+        return (Sample("colour", unit(look.aligned[40:80, 40:80].mean(axis=(0, 1)) - 40), 1.0),)
+
+
+def follow(detected=lambda time: True, channel=lambda time: 2, cut=None, rate=25):
+    kit = Patches(detected)
+    with ThreadPoolExecutor(1) as workers:
+        tracker = FaceTracker(kit, kit, workers, Crops)
+        for number in range(6 * rate):
+            tracker.process_frame(kit.frame(number / rate, channel(number / rate)), number / rate == cut)
+        return tracker.finish(6.0)
+
+
+def test_mean_shift_carries_a_moving_face_through_a_dropout():
+    (trail,) = follow(detected=lambda time: not 2 < time < 3.7)
+    assert trail.span.seconds == 6
+    for pose in trail.poses:
+        assert pose.box.x * WIDTH == pytest.approx(30 + 25 * pose.time, abs=12)
+        assert (pose.clarity == 0) == (2 < pose.time < 3.7)
+
+
+def test_a_face_that_stays_undetected_ends_where_it_was_last_seen():
+    (trail,) = follow(detected=lambda time: time < 2)
+    assert trail.span.end == pytest.approx(2, abs=0.2)
+
+
+def test_a_cut_ends_the_trail():
+    assert [(trail.span.start, trail.span.end) for trail in follow(cut=3.0)] == [(0, 3), (3, 6)]
+
+
+def test_a_face_that_changes_without_a_cut_is_split_at_the_change():
+    (trail,) = follow(channel=lambda time: 2 if time < 3 else 0)
+    assert [face.span.end for face in trail.album.faces(trail.span)] == [pytest.approx(3, abs=0.2), 6]
+
+
+def test_a_glimpse_is_not_a_face():
+    assert follow(detected=lambda time: 1 <= time < 1.3) == []
+
+
+@pytest.mark.parametrize("rate", [12, 25, 60])
+def test_mouths_come_at_the_lip_rate_whatever_the_frame_rate(rate):
+    (trail,) = follow(rate=rate)
+    assert len(trail.mouths) == pytest.approx(150, abs=1)
+    assert trail.mouths.closed
