@@ -19,6 +19,7 @@ from index.records import Broadcast, Edit, Failure, Hit, Person, Reason, Suggest
 from index.search import Order, Query, search, video_hits
 from index.videos import Scope
 from retrieval.batch.settings import Batch, Hooks, Outcome, Status
+from retrieval.exports.formats import write_hits, write_video
 from retrieval.options import Options
 
 if TYPE_CHECKING:
@@ -159,6 +160,14 @@ class Library:
 
         with self._reading() as db:
             return Analysis(video, *load_analysis(db, video), video_hits(db, video.id))
+
+    def export_hits(self, hits: Sequence[Hit], path: Path | str, force: bool = False) -> None:
+        """Write .edl, .otio, .mp4, .html, .json or .csv. Only `force` replaces a file, and never a video."""
+        write_hits(self._db(), hits, self.thumbnail, Path(path).expanduser(), force)
+
+    def export_video(self, video: Video, path: Path | str, force: bool = False) -> None:
+        """Write .rttm, .vtt, .eaf, .json or .mp4, by the same rules."""
+        write_video(self._db(), self.analysis(video), Path(path).expanduser(), force)
 
     def enroll(self, cast: Mapping[str, Sequence[Path]], options: Options = _DEFAULTS) -> list[Person]:
         """Name people from their photos and voice clips. If any file is unusable, nobody is enrolled."""

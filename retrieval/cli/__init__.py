@@ -7,7 +7,7 @@ import sys
 import typer
 
 from index.errors import RetrieveError
-from retrieval.cli import corrections, indexing, searching
+from retrieval.cli import corrections, export, indexing, searching
 from retrieval.cli.output import say
 
 # Plain help, since drawing it with rich takes longer than a query does.
@@ -24,6 +24,7 @@ for command in (
     searching.query,
     searching.people,
     searching.videos,
+    export.export,
     corrections.enroll,
     corrections.name,
     corrections.merge,

@@ -1,9 +1,5 @@
 """Results on standard output, messages on standard error. Text from files and videos stays text."""
 
-import csv
-import io
-import json
-import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -12,12 +8,10 @@ from enum import Enum
 import typer
 
 from index.records import Person
+from retrieval.exports.tables import csv_bytes, json_text
+from retrieval.exports.wording import clock as clock
+from retrieval.exports.wording import printable
 from retrieval.fields import Fields
-
-# Control characters, and those that turn the direction of the text after them.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-# A spreadsheet takes a cell that starts with one of these for a formula.
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Form(Enum):
@@ -30,10 +24,6 @@ def form_of(as_json: bool, as_csv: bool) -> Form:
     return Form.JSON if as_json else Form.CSV if as_csv else Form.TABLE
 
 
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", text)
-
-
 def say(message: str) -> None:
     sys.stdout.flush()
     print(printable(message), file=sys.stderr, flush=True)
@@ -42,9 +32,9 @@ def say(message: str) -> None:
 def show(form: Form, records: Iterable[Fields], rows: Iterable[dict[str, object]]) -> None:
     """Print the `records` for a program or the `rows` for a reader. Only one of them is gone through."""
     if form is Form.JSON:
-        print("[" + ",\n ".join(map(json.dumps, records)) + "]")
+        print(json_text(records), end="")
     elif form is Form.CSV:
-        _print_csv(list(records))
+        sys.stdout.buffer.write(csv_bytes(list(records)))
     else:
         print_table(list(rows))
 
@@ -63,11 +53,6 @@ def print_table(rows: Sequence[dict[str, object]]) -> None:
         )
         line = "  ".join(padded).rstrip()
         print(typer.style(line, bold=True) if number == 0 and sys.stdout.isatty() else line)
-
-
-def clock(seconds: float) -> str:
-    minutes, tenths = divmod(round(seconds * 10), 600)
-    return f"{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}"
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -94,20 +79,3 @@ def _width(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
-
-
-def _print_csv(records: Sequence[Fields]) -> None:
-    if records:
-        text = io.StringIO()
-        csv.writer(text).writerows([records[0], *(map(_cell, record.values()) for record in records)])
-        # The byte-order mark is what makes Excel read UTF-8.
-        sys.stdout.buffer.write(text.getvalue().encode("utf-8-sig"))
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, list):
-        words = all(isinstance(item, str) for item in value)
-        value = "; ".join(value) if words else json.dumps(value, ensure_ascii=False)
-    if isinstance(value, str):
-        return printable(f"'{value}" if value.lstrip().startswith(_FORMULA_STARTS) else value)
-    return value

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from index.timecode import source_timecode
 from retrieval.api import Broadcast, Hit, Library, Options, Order, Query, RetrieveError, Role, Scope, Video
+from retrieval.cli.export import ForceFlag, check_suffix
 from retrieval.cli.flags import (
     ChannelFlag,
     CsvFlag,
@@ -24,6 +25,7 @@ from retrieval.cli.flags import (
     scope_of,
 )
 from retrieval.cli.output import Form, clock, counted, form_of, label, person_row, say, show
+from retrieval.exports.formats import HIT_SUFFIXES
 from retrieval.fields import failure_fields, hit_fields, person_fields, video_fields
 
 # Each suggestion takes a search of the library, so only the people at the top of the list get them.
@@ -52,6 +54,10 @@ def query(
     limit: LimitFlag = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
+    export: Annotated[
+        Path | None, Option(metavar="FILE", help=f"Also write the hits as one of {' '.join(HIT_SUFFIXES)}")
+    ] = None,
+    force: ForceFlag = False,
     models: ModelsFlag = None,
     library: LibraryFlag = None,
 ) -> None:
@@ -61,6 +67,8 @@ def query(
         raise typer.BadParameter("Give a name or an example, not both.")
     if not (who or face or voice or together_with or says is not None or scope != Scope()):
         raise typer.BadParameter("Give a name, an id, --face, --voice, --says or --video.")
+    if export:
+        check_suffix(export, HIT_SUFFIXES)
     wanted = Query(
         tuple(role or ()), tuple(together_with or ()), says, scope, min_seconds, min_score, sort, limit
     )
@@ -80,6 +88,10 @@ def query(
     if form is Form.TABLE:
         found = f"{counted(len(hits), 'hit')} in {counted(len({hit.video.id for hit in hits}), 'video')}"
         say(f"{found}{', cut off by --limit' if len(hits) == limit else ''}.")
+    if export:
+        with Library(library) as opened:
+            opened.export_hits(hits, export, force)
+        say(f"Wrote {export}.")
 
 
 def people(

@@ -1,0 +1,104 @@
+"""Choose the format by the file's suffix. Each is imported only when it is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from index.database import Database
+from index.errors import RetrieveError
+from index.records import Hit, Video
+from index.videos import known_content
+from retrieval.exports.destination import destination
+from retrieval.exports.tables import csv_bytes, json_text
+from retrieval.fields import hit_fields
+
+if TYPE_CHECKING:
+    from retrieval.api import Analysis
+
+HIT_SUFFIXES = (".edl", ".otio", ".mp4", ".html", ".json", ".csv")
+VIDEO_SUFFIXES = (".rttm", ".vtt", ".eaf", ".json", ".mp4")
+
+
+def suffix_of(path: Path, known: Sequence[str]) -> str:
+    if path.suffix.lower() not in known:
+        raise RetrieveError(f"{path}: the name must end in {', '.join(known[:-1])} or {known[-1]}.")
+    return path.suffix.lower()
+
+
+def write_hits(
+    db: Database,
+    hits: Sequence[Hit],
+    thumbnail: Callable[[Video, int], bytes | None],
+    path: Path,
+    force: bool,
+) -> None:
+    suffix = suffix_of(path, HIT_SUFFIXES)
+    if not hits:
+        raise RetrieveError(f"{path}: not written, as there are no hits.")
+    with destination(db, path, force) as part:
+        match suffix:
+            case ".json":
+                part.write_bytes(json_text(map(hit_fields, hits)).encode())
+            case ".csv":
+                part.write_bytes(csv_bytes([hit_fields(hit) for hit in hits]))
+            case ".edl":
+                from retrieval.exports.edl import edl_text
+
+                part.write_bytes(edl_text(hits, path.stem).encode())
+            case ".otio":
+                from retrieval.exports.otio import otio_text
+
+                part.write_bytes(otio_text(hits, path.stem).encode())
+            case ".html":
+                from retrieval.exports.contact_sheet import sheet_text
+
+                part.write_bytes(sheet_text(hits, thumbnail).encode())
+            case ".mp4":
+                from retrieval.media.excerpts import Excerpt, write_excerpts
+
+                _require_files(db, {hit.video for hit in hits})
+                write_excerpts(part, [Excerpt(hit.video, hit.span) for hit in hits])
+
+
+def write_video(db: Database, analysis: Analysis, path: Path, force: bool) -> None:
+    suffix = suffix_of(path, VIDEO_SUFFIXES)
+    with destination(db, path, force) as part:
+        match suffix:
+            case ".rttm":
+                from retrieval.exports.rttm import rttm_text
+
+                part.write_bytes(rttm_text(analysis).encode())
+            case ".vtt":
+                from retrieval.exports.webvtt import webvtt_text
+
+                part.write_bytes(webvtt_text(analysis).encode())
+            case ".eaf":
+                from retrieval.exports.elan import elan_text
+
+                part.write_bytes(elan_text(analysis).encode())
+            case ".json":
+                from retrieval.exports.complete import complete_text
+
+                part.write_bytes(complete_text(analysis).encode())
+            case ".mp4":
+                from retrieval.exports.overlay import write_overlay
+
+                _require_files(db, [analysis.video])
+                write_overlay(analysis, part)
+
+
+def _require_files(db: Database, videos: Iterable[Video]) -> None:
+    """Before anything is encoded: each file is there, and still holds what was indexed."""
+    from retrieval.batch.recipe import content_of, stamp_of
+
+    for video in videos:
+        try:
+            _, stamp = stamp_of(video.path)
+        except RetrieveError as error:
+            raise RetrieveError(
+                f"{error} An MP4 export needs it. If it has moved, index it there."
+            ) from error
+        if (known_content(db, video.path, stamp) or content_of(video.path, stamp)) != video.content:
+            raise RetrieveError(f"{video.path}: has changed since it was indexed. Index it again.")

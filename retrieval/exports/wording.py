@@ -1,0 +1,27 @@
+"""Text from files and videos, made fit for one line of any output."""
+
+import re
+import unicodedata
+
+from index.records import Hit
+
+# Control characters, those that turn the direction of the text after them, and those that XML forbids.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def hit_label(hit: Hit) -> str:
+    """The name with the id, which tells namesakes apart."""
+    return unicodedata.normalize("NFC", one_line(f"{hit.name} ({hit.person})" if hit.name else hit.person))
+
+
+def clock(seconds: float) -> str:
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    return f"{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}"

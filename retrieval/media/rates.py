@@ -1,0 +1,14 @@
+"""The frame rate of a sequence that is cut from several videos."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from statistics import mode
+
+from index.records import Video
+
+# For sound alone.
+DEFAULT_RATE = Fraction(25)
+
+
+def usual_rate(videos: Iterable[Video]) -> Fraction:
+    return mode([Fraction(*video.frame_rate) for video in videos if video.frame_rate[0]] or [DEFAULT_RATE])

@@ -1,0 +1,138 @@
+"""Decode one stretch of a file, on the same clock as if it had been decoded from the start."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import av
+from av.container import InputContainer
+from av.stream import Stream
+
+from index.spans import Span
+from retrieval.media.clock import INTERLEAVE_SECONDS, JUMP_SECONDS, MAX_DROPOUT_SECONDS
+from retrieval.media.container import open_container, restarts_clock
+from retrieval.media.frame import Frame
+from retrieval.media.limits import check_size
+from retrieval.media.packets import Packets
+from retrieval.media.pictures import Pictures
+from retrieval.media.streams import choose_picture, choose_sound
+
+# Packets are decoded from this long before a stretch until this long after it: pictures are stored out of
+# order, and a sound decoder takes a moment to settle.
+MARGIN_SECONDS = 0.5
+# How far before a stretch to seek. A broadcast stream has no index, so a seek may land past the key frame.
+LEADS_SECONDS = (1.0, 4.0, 16.0)
+# Bounds the memory that is spent on waiting for a key frame in a stream that marks none.
+MAX_HELD_PACKETS = 3000
+
+Sound = tuple[float, av.AudioFrame]
+
+
+class _Unmended(Packets):
+    """Packets with their own timestamps, for reading from the middle of a file whose clock does not jump."""
+
+    def _mend(self, *_: object) -> None:
+        pass
+
+
+def decode_stretch(
+    path: Path, span: Span, length: float, audio_track: int | None = None
+) -> Iterator[Frame | Sound]:
+    """Frames and timed sound that cover the span, and a little more. `length` is the file's, as decoded."""
+    wanted = Span(span.start - MARGIN_SECONDS, span.end + MARGIN_SECONDS)
+    with open_container(path) as container:
+        video = choose_picture(path, container)
+        audio = choose_sound(path, container, video, audio_track)
+        if video:
+            check_size(path, video.width, video.height)
+        streams = [stream for stream in (video, audio) if stream]
+        packets = _Unmended(container, streams)
+        # Where the timestamps span another length than was decoded, they jump somewhere.
+        stated = max((float((s.duration or 0) * (s.time_base or 0)) for s in streams), default=0.0)
+        steady = not restarts_clock(container) or abs(stated - length) < JUMP_SECONDS
+        if streams and steady and _seek(container, packets, streams[0], wanted):
+            yield from _decode(packets, streams, wanted)
+            return
+        chosen = [stream.index for stream in streams]
+    with open_container(path) as container:
+        streams = [container.streams[index] for index in chosen]
+        yield from _decode(Packets(container, streams), streams, wanted)
+
+
+def _seek(container: InputContainer, packets: Packets, stream: Stream, wanted: Span) -> bool:
+    """Go to a place from which the stretch can be decoded, if a trial reading finds one."""
+    for lead in LEADS_SECONDS:
+        if wanted.start <= lead:
+            break
+        target = round((packets.origin + wanted.start - lead) * av.time_base)
+        with suppress(av.FFmpegError):
+            container.seek(target)
+            if _covers(packets, stream, wanted, restarts_clock(container)):
+                container.seek(target)
+                return True
+    return False
+
+
+def _covers(packets: Packets, stream: Stream, wanted: Span, may_jump: bool) -> bool:
+    """Whether a key frame comes before the stretch, with no jump of the clock from there to its end."""
+    keyed, last = False, None
+    for packet in packets:
+        if packet.stream is not stream or (time := _time_of(packet, packets)) is None:
+            continue
+        if may_jump and last is not None and not -JUMP_SECONDS < time - last < MAX_DROPOUT_SECONDS:
+            return False
+        keyed, last = keyed or (packet.is_keyframe and time <= wanted.start), time
+        if time > (wanted.end if may_jump and keyed else wanted.start):
+            break
+    return keyed
+
+
+def _time_of(packet: "av.Packet[Any]", packets: Packets) -> float | None:
+    stamp = packet.pts if packet.dts is None else packet.dts
+    return None if stamp is None else float(stamp * packet.time_base) - packets.origin
+
+
+def _needed(packets: Packets, streams: list[Stream], wanted: Span) -> Iterator["av.Packet[Any]"]:
+    """Each stream's packets from its last key frame before the stretch. The rest are never decoded."""
+    held: dict[int, deque[av.Packet[Any]]] = {s.index: deque(maxlen=MAX_HELD_PACKETS) for s in streams}
+    times: dict[int, float] = {}
+    for packet in packets:
+        if (waiting := held.get(packet.stream.index)) is None:
+            continue
+        if (time := _time_of(packet, packets)) is not None:
+            times[packet.stream.index] = time
+        # A stream without timestamps has to be counted through from its start.
+        time = times.get(packet.stream.index, wanted.start)
+        if time < wanted.start and packet.is_keyframe:
+            waiting.clear()
+        waiting.append(packet)
+        while waiting and (time >= wanted.start or not packet.size):
+            yield waiting.popleft()
+
+
+def _decode(packets: Packets, streams: list[Stream], wanted: Span) -> Iterator[Frame | Sound]:
+    pictures, rate = None, 0.0
+    if streams and isinstance(video := streams[0], av.VideoStream):
+        pictures, rate, video.thread_type = Pictures(video), float(video.guessed_rate or 25), "AUTO"
+    # How far each stream has got.
+    ends = {stream.index: 0.0 for stream in streams}
+    for packet in _needed(packets, streams, wanted):
+        with suppress(av.FFmpegError):
+            for frame in packet.decode():
+                stamp, base = frame.best_effort_timestamp, frame.time_base
+                timed = stamp is not None and base
+                time = float(stamp * base) - packets.origin if timed else ends[packet.stream.index]
+                if isinstance(frame, av.AudioFrame):
+                    ends[packet.stream.index] = time + frame.samples / frame.sample_rate
+                    yield time, frame
+                elif pictures:
+                    ends[packet.stream.index] = time + 1 / rate
+                    yield from pictures.convert(frame, time)
+        # A stream may have ended early, so the other is followed only so far beyond the stretch.
+        first, last = min(ends.values()), max(ends.values())
+        if first > wanted.end or last > wanted.end + INTERLEAVE_SECONDS:
+            break
+    if pictures:
+        yield from pictures.flush()
