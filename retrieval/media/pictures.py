@@ -150,8 +150,10 @@ def _graph(shape: _Shape, canvas: Size) -> Graph | None:
         return None
 
     width, height = size[::-1] if _sideways(shape) else size
-    filters = [("yadif", "mode=send_frame_nospatial:deint=interlaced")] if shape.interlaced else []
-    filters += [("scale", f"{width}:{height}:flags=bilinear:out_range=tv"), ("format", "yuv420p")]
+    filters = [("bwdif", "mode=send_frame:deint=interlaced")] if shape.interlaced else []
+    # The fast method takes half the time, but skips pixels when it shrinks.
+    method = "fast_bilinear" if width >= shape.width else "bilinear"
+    filters += [("scale", f"{width}:{height}:flags={method}:out_range=tv"), ("format", "yuv420p")]
     filters += shape.turn
     if size != canvas:
         filters.append(("pad", f"{canvas[0]}:{canvas[1]}:-1:-1"))

@@ -98,8 +98,7 @@ def _reads_as_name(label: str, has_colon: bool) -> bool:
     if label[0].islower() or (label.endswith((".", "!", "…")) and not label.upper().endswith(("JR.", "SR."))):
         return False
     # Brackets also hold sounds, as in [JOHN LAUGHS].
-    kinds = [look_up(word).kinds for word in name_words(label) if word not in PARTICLES]
-    if not has_colon and any(Kind.WORD in each and Kind.NAME not in each for each in kinds):
+    if not has_colon and any(_is_plain(word) for word in name_words(label) if word not in PARTICLES):
         return False
     if " " not in label:
         return True
@@ -107,9 +106,17 @@ def _reads_as_name(label: str, has_colon: bool) -> bool:
     return wording is not None and name_key(wording.name) == name_key(label) and wording.odds > PHRASE_ODDS
 
 
-def _is_sure_name(word: str, has_colon: bool, marked: bool) -> bool:
-    """Whether one word names someone, as the dateline "LONDON:" and the sound [CROSSTALK] do not."""
+def _is_plain(word: str) -> bool:
+    """Whether it is an ordinary word, and either nobody's name or more likely a verb, as "speaks" is."""
     entry = look_up(word)
-    if Kind.NAME in entry.kinds and max(entry.given, entry.family) > USUAL_NAME_ODDS:
-        return True
-    return has_colon and (marked or not {Kind.PLACE, Kind.WORD}.intersection(entry.kinds))
+    is_verb = word.endswith("s") and max(entry.given, entry.family) < 0
+    return Kind.WORD in entry.kinds and (Kind.NAME not in entry.kinds or is_verb)
+
+
+def _is_sure_name(word: str, has_colon: bool, marked: bool) -> bool:
+    """Whether one word names someone, as the dateline "LONDON:" and the sound [BELL] do not."""
+    entry = look_up(word)
+    is_word, is_usual = Kind.WORD in entry.kinds, max(entry.given, entry.family) > USUAL_NAME_ODDS
+    if has_colon:
+        return marked or is_usual or (Kind.PLACE not in entry.kinds and (word.isupper() or not is_word))
+    return is_usual and (not is_word or entry.given > USUAL_NAME_ODDS)

@@ -37,6 +37,7 @@ def test_label_gives_the_name(text):
         *("MAN:", ">> REPORTER:", "WOMAN #2:", "<v Speaker 1>", "UNIDENTIFIED MALE:", "[narrator]", "BOTH:"),
         *("[APPLAUSE]", "[JOHN LAUGHS]", "[Speaking French]", "(door slams)", "[SIGHS]", "[INAUDIBLE]"),
         *("[CROSSTALK]", "[Music]", "[ Laughter ]", "[BLEEP]", "[CHUCKLES]", "(SCOFFS)", "[In Spanish]"),
+        *("[BELL]", "[JOHN SPEAKS]"),
     ],
 )
 def test_roles_and_sounds_are_neither_names_nor_words(label):
