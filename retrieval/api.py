@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from index import people, videos
+from index import browsing, people, videos
 from index.database import FILE_NAME, Database, connect
 from index.errors import RetrieveError
 from index.files import remove_video
@@ -168,6 +168,38 @@ class Library:
     def export_video(self, video: Video, path: Path | str, force: bool = False) -> None:
         """Write .rttm, .vtt, .eaf, .json or .mp4, by the same rules."""
         write_video(self._db(), self.analysis(video), Path(path).expanduser(), force)
+
+    def hits_in(self, video: Video) -> list[Hit]:
+        with self._reading() as db:
+            return video_hits(db, video.id)
+
+    def people_in_photo(self, photo: Path, options: Options = _DEFAULTS) -> list[Person]:
+        from index.linking import people_like
+        from retrieval.examples import describe_photo
+
+        face = describe_photo(photo, _with_models(options))
+        with self._reading() as db:
+            return [people.person_by_id(db, person) for person in people_like(db, [face])]
+
+    def overview(self) -> browsing.Overview:
+        with self._reading() as db:
+            return browsing.overview(db)
+
+    def completions(self, typed: str, limit: int) -> list[Person]:
+        with self._reading() as db:
+            return browsing.complete(db, typed, limit)
+
+    def readings(self, who: str, limit: int) -> list[browsing.Reading]:
+        with self._reading() as db:
+            return browsing.readings(db, people.find_person(db, who), limit)
+
+    def poster(self, video: Video) -> bytes | None:
+        with self._reading() as db:
+            return browsing.poster(db, video.id)
+
+    def copies(self, video: Video) -> dict[Path, str]:
+        with self._reading() as db:
+            return browsing.copies(db, video.id)
 
     def enroll(self, cast: Mapping[str, Sequence[Path]], options: Options = _DEFAULTS) -> list[Person]:
         """Name people from their photos and voice clips. If any file is unusable, nobody is enrolled."""
