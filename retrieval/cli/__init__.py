@@ -7,7 +7,7 @@ import sys
 import typer
 
 from index.errors import RetrieveError
-from retrieval.cli import corrections, export, indexing, searching
+from retrieval.cli import corrections, export, indexing, searching, serve
 from retrieval.cli.output import say
 
 # Plain help, since drawing it with rich takes longer than a query does.
@@ -36,6 +36,7 @@ for command in (
     indexing.relink,
     indexing.check,
     indexing.models,
+    serve.serve,
 ):
     app.command()(command)
 

@@ -1,0 +1,64 @@
+"""The application: the API's routes and the page's files, behind the guard."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from retrieval.api import NobodyFound, Options, RetrieveError
+from retrieval.web import downloads, edits, hits, people, playback, videos
+from retrieval.web.guard import Guard
+from retrieval.web.shapes import Problem
+
+# The largest request is a photo, and no camera's JPEG comes near this.
+MAX_BODY_BYTES = 50 * 2**20
+
+
+def create_app(folder: Path, options: Options, token: str | None = None) -> FastAPI:
+    app = FastAPI(
+        title="retrieve",
+        summary="Find every shot in which a person speaks, appears silently or is only heard.",
+        version=version("retrieve"),
+        # Both of these pages load their scripts from the internet.
+        docs_url=None,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        responses={"4XX": {"model": Problem}},
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers={
+            RetrieveError: _explain,
+            HTTPException: _refuse,
+            RequestValidationError: _explain_input,
+        },
+    )
+    app.state.folder, app.state.options = folder, options
+    for routes in (people, hits, videos, playback, edits, downloads):
+        app.include_router(routes.router, prefix="/api")
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.add_middleware(RequestBodyLimitMiddleware, MAX_BODY_BYTES)
+    app.add_middleware(Guard, token)
+    return app
+
+
+async def _explain(_: Request, error: RetrieveError) -> JSONResponse:
+    if isinstance(error, NobodyFound):
+        return _problem(404, str(error), *error.choices)
+    return _problem(400, str(error))
+
+
+async def _refuse(_: Request, error: HTTPException) -> JSONResponse:
+    return _problem(error.status_code, error.detail)
+
+
+async def _explain_input(_: Request, error: RequestValidationError) -> JSONResponse:
+    first = error.errors()[0]
+    return _problem(422, f"{'.'.join(map(str, first['loc'][1:])) or 'body'}: {first['msg']}.")
+
+
+def _problem(status: int, detail: str, *choices: str) -> JSONResponse:
+    return JSONResponse(Problem(detail=detail, choices=list(choices)).model_dump(), status)

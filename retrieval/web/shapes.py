@@ -1,0 +1,103 @@
+"""The API's answers. They have the fields of the commands' JSON, and the ids that routes take."""
+
+from collections.abc import Iterable
+from typing import Annotated, Generic, Self, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from retrieval import api
+from retrieval.fields import edit_fields, hit_fields, person_fields, video_fields
+
+Item = TypeVar("Item")
+# A file's name need not be valid Unicode, but JSON must be.
+Text = Annotated[str, BeforeValidator(lambda text: str(text).encode(errors="replace").decode())]
+
+
+class Problem(BaseModel):
+    detail: Text
+    choices: list[str] = Field([], description="Names or ids to try instead.")
+
+
+class Page(BaseModel, Generic[Item]):
+    items: list[Item]
+    more: bool
+
+    @classmethod
+    def of(cls, fetched: Iterable[Item], limit: int) -> Self:
+        items = list(fetched)
+        return cls(items=items[:limit], more=len(items) > limit)
+
+
+class Person(BaseModel):
+    person: str
+    name: str | None
+    aliases: list[str]
+    description: str | None
+    videos: int
+    screen_seconds: float
+    speaking_seconds: float
+
+    @classmethod
+    def of(cls, person: api.Person) -> Self:
+        return cls(**person_fields(person))
+
+
+class Broadcast(BaseModel):
+    video: Text
+    video_id: int
+    date: str | None
+    channel: Text | None
+    programme: Text | None
+    width: int = Field(description="0 if there is no picture.")
+    height: int
+
+
+class Video(Broadcast):
+    kit: str
+    seconds: float
+    lost: list[tuple[float, float]] = Field(description="Stretches that could not be decoded.")
+
+    @classmethod
+    def of(cls, video: api.Video) -> Self:
+        return cls(**video_fields(video), video_id=video.id, width=video.width, height=video.height)
+
+
+class Reason(BaseModel):
+    cue: str
+    video: Text | None
+    time: float | None
+    confidence: float | None = None
+
+
+class Hit(Broadcast):
+    person: str
+    name: str | None
+    number: int = Field(description="Unique within the video, until it is analysed again.")
+    shot: int
+    start: float
+    end: float
+    role: api.Role
+    score: float
+    box: tuple[float, float, float, float] | None = Field(description="x, y, width, height in 0..1.")
+    evidence: list[Reason]
+    timecode: str | None
+    says: str | None = None
+
+    @classmethod
+    def of(cls, hit: api.Hit) -> Self:
+        video = hit.video
+        return cls(
+            **hit_fields(hit), number=hit.number, video_id=video.id, width=video.width, height=video.height
+        )
+
+
+class Edit(BaseModel):
+    edit: int
+    kind: str
+    made: str
+    person: str | None
+    names: list[str]
+
+    @classmethod
+    def of(cls, edit: api.Edit) -> Self:
+        return cls(**edit_fields(edit))

@@ -1,0 +1,89 @@
+// The filters and the paging of a list. Both live in the address, under the API's own names.
+
+import { altered, go } from "./address.js";
+import { h, icon } from "./dom.js";
+import { ROLES } from "./format.js";
+import { state } from "./notices.js";
+
+const FILTERS = ["role", "from", "to", "channel", "programme", "video", "with", "min_seconds", "min_score"];
+const PER_PAGE = 60;
+
+const filtered = (changes) => altered({ ...changes, page: null, person: null, play: null });
+const cleared = () => filtered(Object.fromEntries(FILTERS.map((name) => [name, null])));
+const pageOf = (params) => Math.max(1, parseInt(params.get("page")) || 1);
+
+export const isFiltered = (params) => FILTERS.some((name) => params.has(name));
+export const filtersOf = (params) => Object.fromEntries(FILTERS.map((name) => [name, params.getAll(name)]));
+export const paging = (params) => ({ limit: PER_PAGE, offset: (pageOf(params) - 1) * PER_PAGE });
+
+/** Links that each set one parameter. `options` are pairs of a value and its label; the first is the default. */
+export function tabs(params, name, options) {
+  const chosen = params.get(name) ?? options[0][0];
+  const tab = ([value, text], n) =>
+    h("a", { id: `${name}-${value}`, href: filtered({ [name]: n ? value : null }), "aria-current": value === chosen && "true" }, text);
+  return h("div.tabs", options.map(tab));
+}
+
+export function roleChips(params) {
+  const chosen = params.getAll("role");
+  return Object.entries(ROLES).map(([role, text]) => {
+    const on = chosen.includes(role);
+    const onclick = () => go(filtered({ role: on ? chosen.filter((other) => other !== role) : [...chosen, role] }));
+    return h("button.chip", { id: `role-${role}`, "data-role": role, "aria-pressed": String(on), onclick }, h("i.dot"), text);
+  });
+}
+
+function dateField(params, name, text) {
+  const input = h("input", {
+    id: name,
+    value: params.get(name),
+    placeholder: "YYYY-MM-DD",
+    pattern: String.raw`\s*\d{4}([\-\/.]\d\d?){0,2}\s*`,
+    title: "A year, a month or a day: 2019, 2019-05 or 2019-05-31",
+    autocomplete: "off",
+    onchange: () => input.isConnected && input.reportValidity() && go(filtered({ [name]: input.value.trim() })),
+  });
+  return h("label.field", text, input);
+}
+
+function channelField(params, channels) {
+  const chosen = params.get("channel");
+  const names = [...new Set([...channels, chosen])].filter(Boolean);
+  const options = names.map((name) => h("option", { value: name, selected: name === chosen }, name));
+  const onchange = (event) => go(filtered({ channel: event.target.value }));
+  return h("select", { id: "channel", "aria-label": "Channel", onchange }, h("option", { value: "" }, "All channels"), options);
+}
+
+export function filterBar(params, channels, ...first) {
+  const others = ["programme", "video", "with", "min_seconds", "min_score"].filter((name) => params.has(name));
+  return h(
+    "div.filters",
+    first,
+    dateField(params, "from", "From"),
+    dateField(params, "to", "To"),
+    channelField(params, channels),
+    others.map((name) => h("a.button.chip", { href: filtered({ [name]: null }) }, `${name}: ${params.getAll(name).join(", ")}`, icon("close"))),
+    isFiltered(params) && h("a.quiet", { href: cleared() }, "Clear filters"),
+  );
+}
+
+export function pager(params, more) {
+  const page = pageOf(params);
+  const to = (number, ...content) => h("a.button", { href: altered({ page: number > 1 ? number : null, person: null, play: null }) }, content);
+  return (more || page > 1) && h("nav.pager", { "aria-label": "Pages" }, page > 1 && to(page - 1, icon("left"), "Previous"), `Page ${page}`, more && to(page + 1, "Next", icon("right")));
+}
+
+/** Awaits a page of a list. A filter that the server refuses leaves it empty, so that it can be put right. */
+export const tolerant = (page) =>
+  page.catch((error) => {
+    if (error.status !== 422) throw error;
+    return { items: [], refusal: error.message };
+  });
+
+/** What stands in for an empty list: why it is empty, or else `otherwise`. */
+export function nothing(params, page, otherwise) {
+  if (!isFiltered(params) && pageOf(params) === 1 && !page.refusal) return otherwise;
+  const undated = (params.has("from") || params.has("to")) && "Videos with no broadcast date are left out.";
+  const way = h("a.button", { href: cleared() }, isFiltered(params) ? "Clear filters" : "First page");
+  return state("search", isFiltered(params) ? "Nothing fits these filters" : "Nothing is on this page", page.refusal ?? undated, way);
+}

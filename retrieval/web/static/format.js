@@ -1,0 +1,27 @@
+// Numbers and records as words.
+
+export const ROLES = { speaking: "Speaking", silent: "Silent", offscreen: "Off screen" };
+
+export function clock(seconds) {
+  const whole = Math.floor(seconds);
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const two = (number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
+}
+
+export function duration(seconds) {
+  const whole = seconds && Math.max(1, Math.round(seconds));
+  const [large, small, unit, part] = whole < 3600 ? [60, 1, "min", "s"] : [3600, 60, "h", "min"];
+  const [count, rest] = [Math.floor(whole / large), Math.floor((whole % large) / small)];
+  return [count && `${count.toLocaleString()} ${unit}`, (rest || !count) && `${rest} ${part}`].filter(Boolean).join(" ");
+}
+
+export const counted = (number, one, many = `${one}s`) => `${number.toLocaleString()} ${number === 1 ? one : many}`;
+export const sure = (score) => `${Math.round(score * 100)}% sure`;
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+export const nameOf = (person) => person.name ?? `Unnamed ${person.person}`;
+export const fileName = (video) => video.video.split(/[\\/]/).pop();
+export const broadcast = (video) => dotted(video.date, video.channel, video.programme);
+
+export const presence = (person) =>
+  person.screen_seconds ? `${duration(person.screen_seconds)} on screen` : `${duration(person.speaking_seconds)} heard`;

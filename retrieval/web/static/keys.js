@@ -1,0 +1,72 @@
+// The keyboard. A key presses the element whose `data-key` names it, in the open dialog or else in the page.
+
+import { h, openDialog } from "./dom.js";
+
+const HELP = {
+  Anywhere: { "/": "Search", "Ctrl Z": "Undo the latest edit", "?": "Show these keys" },
+  "A person, or the review queue": {
+    N: "Name",
+    M: "Merge with someone",
+    "1 – 6": "Accept a suggestion",
+    "J K": "Next or previous in the queue",
+    "← →": "Choose a hit",
+    Enter: "Play it",
+    X: "Not this person",
+  },
+  Playing: { Space: "Play or pause", "← →": "Previous or next hit", F: "Full screen", Esc: "Close" },
+};
+
+// Keys that are typed while the page is changing wait for it. Dropped, they would leave the rest of a
+// name to be taken for commands.
+const held = [];
+let changes = 0;
+
+export async function holdingKeys(work) {
+  changes++;
+  try {
+    return await work();
+  } finally {
+    changes--;
+    while (held.length && !changes) replay(held.shift());
+  }
+}
+
+const typing = () => document.activeElement.matches("input:not([type=range], [type=checkbox], [type=radio]), select");
+
+function press(key) {
+  const top = [...document.querySelectorAll("dialog[open]")].pop() ?? document;
+  const targets = [...top.querySelectorAll(`[data-key="${CSS.escape(key)}"]`)];
+  // Where each hit has its own button, only that of the hit in focus counts.
+  const target = targets.find((each) => each.closest(".hit")?.contains(document.activeElement) ?? true);
+  if (target?.matches("input")) target.select();
+  else target?.click();
+  return Boolean(target);
+}
+
+function replay(key) {
+  const input = document.activeElement;
+  if (!typing()) return press(key.toLowerCase());
+  if (key === "Enter") return input.form.requestSubmit();
+  if (key === "Backspace") input.value = input.value.slice(0, -1);
+  else if (key.length === 1) input.value += key;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+addEventListener("keydown", (event) => {
+  const control = event.ctrlKey || event.metaKey;
+  const key = `${control ? "control " : ""}${event.shiftKey && control ? "shift " : ""}${event.key}`;
+  const ownSpace = key === " " && event.target.matches("button, summary");
+  const ownArrow = key.startsWith("Arrow") && event.target.matches("input");
+  if (event.defaultPrevented || event.altKey || ownSpace || ownArrow || typing()) return;
+  // Only moving about repeats: a key that is held down must not make edit after edit.
+  if (event.repeat && (changes || !/^(j|k|Arrow.*)$/.test(key))) return;
+  if (changes && /^(.|Enter|Backspace|control z)$/u.test(key)) held.push(key);
+  else if (!press(key.toLowerCase())) return;
+  event.preventDefault();
+});
+
+export function showKeys() {
+  const rows = (keys) => Object.entries(keys).map(([key, does]) => [h("dt", h("kbd", key)), h("dd", does)]);
+  const groups = Object.entries(HELP).map(([where, keys]) => [h("h3", where), h("dl", rows(keys))]);
+  const dialog = openDialog("sheet.keys", "Keys", h("h2", "Keys"), groups, h("footer", h("button", { onclick: () => dialog.close() }, "Close")));
+}

@@ -1,0 +1,29 @@
+// What the page says when something has happened, or when there is nothing to show.
+
+import { fill, h, icon, iconButton } from "./dom.js";
+
+// Long enough to read a line and reach for Undo.
+const TOAST_MS = 7000;
+
+let timer;
+
+/** `lasting` is for errors and for work in progress, which stay until they are closed or replaced. */
+export function toast(message, { action, lasting } = {}) {
+  const bar = document.getElementById("toast");
+  hideToast();
+  fill(bar, h("span", message), action, iconButton("close", "Dismiss", hideToast)).showPopover();
+  if (!lasting) timer = setTimeout(hideToast, TOAST_MS);
+}
+
+export function hideToast() {
+  clearTimeout(timer);
+  document.getElementById("toast").togglePopover(false);
+}
+
+export const complain = (error) => toast(error.message, { lasting: true });
+
+export const state = (symbol, heading, ...rest) =>
+  h("div.state", icon(symbol), h("h2", heading), rest.map((part) => (typeof part === "string" ? h("p", part) : part)));
+
+export const emptyLibrary = () =>
+  state("film", "Nothing is indexed yet", "Index some videos in a terminal, then come back to this page.", h("code", "retrieve index FOLDER"));

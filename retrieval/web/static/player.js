@@ -1,0 +1,87 @@
+// The picture with its marks and controls. A browser's own controls would show a stretch's time, not the video's.
+
+import { fill, h, icon, iconButton } from "./dom.js";
+import { picture } from "./faces.js";
+import { clock } from "./format.js";
+import { faceMarks } from "./marks.js";
+import { Tape } from "./tape.js";
+
+// A hit ends at a cut, so playing stops this much earlier and leaves its own last frames on show.
+const SHORT_OF_CUT = 0.08;
+// Times are stored to the millisecond, which may fall just before the shot's first frame.
+const PAST_CUT = 0.002;
+
+let muted = false;
+
+/** Plays `start` to `end` of a video, from `at`. `onTime` hears the time at every frame of the display. */
+export function player(video, { start, end, at = start, person, poster, autoplay, onTime }) {
+  const element = Object.assign(h("video", { playsinline: true, preload: "auto" }), { muted });
+  const tape = new Tape(element, video, end, fail);
+  const marks = faceMarks(video, person);
+  const last = Math.max(start + PAST_CUT, end - SHORT_OF_CUT);
+  const seek = (time) => tape.seek(Math.min(last, Math.max(start, time) + PAST_CUT));
+
+  const shape = video.width ? video.width / video.height : 16 / 9;
+  const screen = h("div.screen", { onclick: toggle }, video.width ? picture(poster) : icon("voice"), element, marks.layer);
+  screen.style.setProperty("--shape", shape);
+  const playButton = iconButton("play", "Play or pause", toggle);
+  const soundButton = iconButton(muted ? "muted" : "sound", "Sound on or off", () => {
+    element.muted = muted = !muted;
+    fill(soundButton, icon(muted ? "muted" : "sound"));
+  });
+  const fullButton = iconButton("full", "Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : node.requestFullscreen()));
+  [playButton.dataset.key, fullButton.dataset.key] = [" ", "f"];
+  let dragging = false;
+  const slider = h("input", { type: "range", min: start, max: end, step: "any", "aria-label": "Time", oninput: () => (dragging = true), onchange: release });
+  const readout = h("output");
+  const controls = h("div.controls", playButton, slider, readout, soundButton, fullButton);
+  const node = h("div.player", h("div.stage", screen), controls);
+
+  function release() {
+    dragging = false;
+    seek(slider.valueAsNumber);
+  }
+
+  function toggle() {
+    if (tape.playing) return tape.pause();
+    if (tape.time >= last) seek(start);
+    tape.play();
+  }
+
+  function fail(error) {
+    tape.pause();
+    node.classList.add("failed");
+    fill(controls, icon("warning"), h("p", { role: "alert" }, error.message));
+  }
+
+  let frame;
+  function tick() {
+    frame = requestAnimationFrame(tick);
+    if (tape.playing && tape.time >= last) tape.pause();
+    if (!dragging) slider.value = tape.time;
+    if (node.classList.contains("playing") !== tape.playing) fill(playButton, icon(tape.playing ? "pause" : "play"));
+    node.classList.toggle("playing", tape.playing);
+    node.classList.toggle("waiting", tape.waiting);
+    const text = `${clock(slider.valueAsNumber)} / ${clock(end)}`;
+    if (readout.value !== text) readout.value = slider.ariaValueText = text;
+    marks.update(Math.min(tape.time, last));
+    onTime?.(tape.time, tape.playing);
+  }
+
+  // Frames are not drawn in a hidden tab, but playing must still stop.
+  element.addEventListener("timeupdate", () => tape.time >= last && tape.pause());
+  seek(at);
+  if (autoplay) tape.play();
+  frame = requestAnimationFrame(tick);
+  return {
+    node,
+    playFrom(time) {
+      seek(time);
+      tape.play();
+    },
+    stop() {
+      cancelAnimationFrame(frame);
+      tape.eject();
+    },
+  };
+}

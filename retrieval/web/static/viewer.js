@@ -1,0 +1,67 @@
+// The dialog that plays the hit which the address names.
+
+import { altered, go, here, link } from "./address.js";
+import { url } from "./api.js";
+import { fill, h, icon, iconButton, keyButton, openDialog } from "./dom.js";
+import { split, undo } from "./edits.js";
+import { broadcast, clock, dotted, fileName, nameOf, sure } from "./format.js";
+import { hitKey, roleTag } from "./hits.js";
+import { player } from "./player.js";
+
+let dialog, playing, played;
+
+const show = (hit) => go(altered({ play: hit && hitKey(hit) }), { replace: true });
+
+function step(symbol, label, hit) {
+  const button = iconButton(symbol, label, () => show(hit));
+  button.dataset.key = `arrow${symbol}`;
+  button.disabled = !hit;
+  return button;
+}
+
+function reason({ cue, confidence }) {
+  return h("li", cue, confidence != null && h("small", ` ${sure(confidence)}`));
+}
+
+/** Opens, changes or closes the dialog to suit the address. `hits` are those of the view behind it. */
+export function syncViewer(hits) {
+  const at = hits.findIndex((each) => hitKey(each) === here().params.get("play"));
+  const hit = hits[at];
+  playing?.stop();
+  playing = null;
+  if (!hit) {
+    if (!dialog) return;
+    dialog.close();
+    dialog = null;
+    return document.querySelector(`.hit > a[href$="play=${played}"]`)?.focus();
+  }
+  played = hitKey(hit);
+  if (!dialog) {
+    const opened = (dialog = openDialog("viewer", "Player"));
+    opened.addEventListener("close", () => dialog === opened && show(null));
+  }
+  const poster = url(`videos/${hit.video_id}/shots/${hit.shot}`);
+  playing = player(hit, { start: hit.start, end: hit.end, person: hit.person, poster, autoplay: true });
+  const heading = h("h2", { tabindex: -1 }, h("a", { href: link(`people/${hit.person}`) }, h("bdi", nameOf(hit))));
+  const place = dotted(fileName(hit), `${clock(hit.start)} to ${clock(hit.end)}`, hit.timecode && `TC ${hit.timecode}`, broadcast(hit));
+  fill(
+    dialog,
+    h(
+      "div.bar",
+      h("div.lines", h("div.row", heading, roleTag(hit.role), h("small", sure(hit.score))), h("small", place)),
+      step("left", "Previous hit", hits[at - 1]),
+      h("small", `${at + 1} of ${hits.length}`),
+      step("right", "Next hit", hits[at + 1]),
+      iconButton("close", "Close", () => show(null)),
+    ),
+    playing.node,
+    h(
+      "div.bar",
+      h("ul.cues", { "aria-label": "Evidence" }, h("li", "Evidence"), hit.evidence.map(reason)),
+      keyButton("Not this person", "x", () => split(hit, hit.number)),
+      h("a.button", { href: link(`videos/${hit.video_id}`, { t: hit.start, person: hit.person }) }, icon("film"), "Timeline"),
+      h("button", { hidden: true, "data-key": "control z", onclick: undo }),
+    ),
+  );
+  heading.focus();
+}
