@@ -19,7 +19,7 @@ from index.records import Broadcast, Edit, Failure, Hit, Person, Reason, Suggest
 from index.search import Order, Query, search, video_hits
 from index.videos import Scope
 from retrieval.batch.settings import Batch, Hooks, Outcome, Status
-from retrieval.exports.formats import write_hits, write_video
+from retrieval.exports.formats import Progress, write_hits, write_video
 from retrieval.options import Options
 
 if TYPE_CHECKING:
@@ -161,13 +161,17 @@ class Library:
         with self._reading() as db:
             return Analysis(video, *load_analysis(db, video), video_hits(db, video.id))
 
-    def export_hits(self, hits: Sequence[Hit], path: Path | str, force: bool = False) -> None:
+    def export_hits(
+        self, hits: Sequence[Hit], path: Path | str, force: bool = False, progress: Progress = None
+    ) -> None:
         """Write .edl, .otio, .mp4, .html, .json or .csv. Only `force` replaces a file, and never a video."""
-        write_hits(self._db(), hits, self.thumbnail, Path(path).expanduser(), force)
+        write_hits(self._db(), hits, Path(path).expanduser(), force, progress)
 
-    def export_video(self, video: Video, path: Path | str, force: bool = False) -> None:
+    def export_video(
+        self, video: Video, path: Path | str, force: bool = False, progress: Progress = None
+    ) -> None:
         """Write .rttm, .vtt, .eaf, .json or .mp4, by the same rules."""
-        write_video(self._db(), self.analysis(video), Path(path).expanduser(), force)
+        write_video(self._db(), self.analysis(video), Path(path).expanduser(), force, progress)
 
     def hits_in(self, video: Video) -> list[Hit]:
         with self._reading() as db:

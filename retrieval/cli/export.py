@@ -1,6 +1,8 @@
 """The command that writes out one video."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +12,7 @@ from typer import Argument, Option
 from retrieval.api import Library, RetrieveError
 from retrieval.cli.flags import LibraryFlag
 from retrieval.cli.output import say
-from retrieval.exports.formats import VIDEO_SUFFIXES, suffix_of
+from retrieval.exports.formats import VIDEO_SUFFIXES, Progress, suffix_of
 
 ForceFlag = Annotated[bool, Option("--force", help="Replace the exported file if it exists.")]
 
@@ -29,9 +31,8 @@ def export(
     from retrieval.sidecars.find import sidecars_of
 
     check_suffix(file, VIDEO_SUFFIXES)
-    with Library(library) as opened:
-        opened.export_video(found := opened.video(video), file, force)
-    say(f"Wrote {file}.")
+    with Library(library) as opened, writing(file) as progress:
+        opened.export_video(found := opened.video(video), file, force, progress)
     if any(map(file.expanduser().samefile, sidecars_of(found.path, None))):
         say("It lies beside the video under the same name, so the next `retrieve index` will read it.")
 
@@ -41,3 +42,12 @@ def check_suffix(file: Path, known: Sequence[str]) -> None:
         suffix_of(file, known)
     except RetrieveError as error:
         raise typer.BadParameter(str(error)) from None
+
+
+@contextmanager
+def writing(file: Path) -> Iterator[Progress]:
+    """Shows a bar on a terminal while an MP4 file is encoded, and says when the file is there."""
+    hidden = not sys.stderr.isatty() or file.suffix.lower() != ".mp4"
+    with typer.progressbar(length=100, file=sys.stderr, hidden=hidden) as bar:
+        yield lambda share: bar.update(int(100 * share) - bar.pos)
+    say(f"Wrote {file}.")

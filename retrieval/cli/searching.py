@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from index.timecode import source_timecode
 from retrieval.api import Broadcast, Hit, Library, Options, Order, Query, RetrieveError, Role, Scope, Video
-from retrieval.cli.export import ForceFlag, check_suffix
+from retrieval.cli.export import ForceFlag, check_suffix, writing
 from retrieval.cli.flags import (
     ChannelFlag,
     CsvFlag,
@@ -89,9 +89,8 @@ def query(
         found = f"{counted(len(hits), 'hit')} in {counted(len({hit.video.id for hit in hits}), 'video')}"
         say(f"{found}{', cut off by --limit' if len(hits) == limit else ''}.")
     if export:
-        with Library(library) as opened:
-            opened.export_hits(hits, export, force)
-        say(f"Wrote {export}.")
+        with Library(library) as opened, writing(export) as progress:
+            opened.export_hits(hits, export, force, progress)
 
 
 def people(

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from index.database import Database
 from index.errors import RetrieveError
-from index.records import Hit, Video
-from index.videos import known_content
+from index.people import list_people
+from index.records import Hit
 from retrieval.exports.destination import destination
 from retrieval.exports.tables import csv_bytes, json_text
 from retrieval.fields import hit_fields
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 HIT_SUFFIXES = (".edl", ".otio", ".mp4", ".html", ".json", ".csv")
 VIDEO_SUFFIXES = (".rttm", ".vtt", ".eaf", ".json", ".mp4")
 
+# Is told what share of an MP4 file has been encoded.
+Progress = Callable[[float], None] | None
+
 
 def suffix_of(path: Path, known: Sequence[str]) -> str:
     if path.suffix.lower() not in known:
@@ -27,13 +30,7 @@ def suffix_of(path: Path, known: Sequence[str]) -> str:
     return path.suffix.lower()
 
 
-def write_hits(
-    db: Database,
-    hits: Sequence[Hit],
-    thumbnail: Callable[[Video, int], bytes | None],
-    path: Path,
-    force: bool,
-) -> None:
+def write_hits(db: Database, hits: Sequence[Hit], path: Path, force: bool, progress: Progress) -> None:
     suffix = suffix_of(path, HIT_SUFFIXES)
     if not hits:
         raise RetrieveError(f"{path}: not written, as there are no hits.")
@@ -53,16 +50,18 @@ def write_hits(
                 part.write_bytes(otio_text(hits, path.stem).encode())
             case ".html":
                 from retrieval.exports.contact_sheet import sheet_text
+                from retrieval.exports.footage import pictures_of
 
-                part.write_bytes(sheet_text(hits, thumbnail).encode())
+                part.write_bytes(sheet_text(hits, pictures_of(db, hits)).encode())
             case ".mp4":
+                from retrieval.exports.footage import require_files
                 from retrieval.media.excerpts import Excerpt, write_excerpts
 
-                _require_files(db, {hit.video for hit in hits})
-                write_excerpts(part, [Excerpt(hit.video, hit.span) for hit in hits])
+                require_files(db, {hit.video for hit in hits})
+                write_excerpts(part, [Excerpt(hit.video, hit.span) for hit in hits], progress=progress)
 
 
-def write_video(db: Database, analysis: Analysis, path: Path, force: bool) -> None:
+def write_video(db: Database, analysis: Analysis, path: Path, force: bool, progress: Progress) -> None:
     suffix = suffix_of(path, VIDEO_SUFFIXES)
     with destination(db, path, force) as part:
         match suffix:
@@ -81,24 +80,11 @@ def write_video(db: Database, analysis: Analysis, path: Path, force: bool) -> No
             case ".json":
                 from retrieval.exports.complete import complete_text
 
-                part.write_bytes(complete_text(analysis).encode())
+                people = list_people(db, [analysis.video.id], None, None, 0)
+                part.write_bytes(complete_text(analysis, people).encode())
             case ".mp4":
+                from retrieval.exports.footage import require_files
                 from retrieval.exports.overlay import write_overlay
 
-                _require_files(db, [analysis.video])
-                write_overlay(analysis, part)
-
-
-def _require_files(db: Database, videos: Iterable[Video]) -> None:
-    """Before anything is encoded: each file is there, and still holds what was indexed."""
-    from retrieval.batch.recipe import content_of, stamp_of
-
-    for video in videos:
-        try:
-            _, stamp = stamp_of(video.path)
-        except RetrieveError as error:
-            raise RetrieveError(
-                f"{error} An MP4 export needs it. If it has moved, index it there."
-            ) from error
-        if (known_content(db, video.path, stamp) or content_of(video.path, stamp)) != video.content:
-            raise RetrieveError(f"{video.path}: has changed since it was indexed. Index it again.")
+                require_files(db, [analysis.video])
+                write_overlay(analysis, part, progress)

@@ -15,6 +15,8 @@ from scipy.special import expit
 from index.evidence import Track
 from index.programme import Role
 from index.spans import Span, union
+from retrieval.exports.formats import Progress
+from retrieval.exports.owners import track_owners
 from retrieval.exports.wording import hit_label
 from retrieval.lips.odds import motion_odds, synchrony_odds
 from retrieval.media.excerpts import Excerpt, write_excerpts
@@ -42,9 +44,9 @@ NUDGE_SECONDS = 0.002
 CRF = 23
 
 
-def write_overlay(analysis: Analysis, path: Path) -> None:
+def write_overlay(analysis: Analysis, path: Path, progress: Progress) -> None:
     whole = Excerpt(analysis.video, Span(0, analysis.video.seconds))
-    write_excerpts(path, [whole], crf=CRF, draw=_Overlay(analysis).draw)
+    write_excerpts(path, [whole], crf=CRF, draw=_Overlay(analysis).draw, progress=progress)
 
 
 class _During:
@@ -65,24 +67,19 @@ class _Overlay:
             _During(spans)
             for spans in ([t.span for t in self._tracks], [h.span for h in self._hits], self._speech)
         )
-        labels = {hit.figure: hit_label(hit) for hit in self._hits}
-        self._owners = {
-            track: (number, labels[number])
-            for number, figure in enumerate(analysis.programme.figures)
-            for track in figure.tracks
-            if number in labels
-        }
+        self._owners = track_owners(analysis)
 
     def draw(self, frame: Frame) -> Frame:
         time = frame.time + NUDGE_SECONDS
         canvas = _Canvas(frame)
         hits = [self._hits[n] for n in self._hits_at(time)]
-        roles = {hit.figure: hit.role for hit in hits if hit.role is not Role.OFFSCREEN}
+        seen = {hit.figure: hit for hit in hits if hit.role is not Role.OFFSCREEN}
         # Faces of nobody go underneath.
         for number in sorted(self._tracks_at(time), key=self._owners.__contains__):
             track = self._tracks[number]
-            figure, label = self._owners.get(number, (-1, ""))
-            role = roles.get(figure)
+            owner = self._owners.get(number)
+            now = seen.get(owner.figure) if owner else None
+            label, role = hit_label(now or owner) if owner else "", now.role if now else None
             state = " · ".join(filter(None, (role, self._score(track, time))))
             canvas.face(track, label, state, COLOURS[role] if role else GREY)
         if unseen := dict.fromkeys(hit_label(hit) for hit in hits if hit.role is Role.OFFSCREEN):

@@ -46,24 +46,29 @@ def write_excerpts(
     crf: int = 18,
     preset: str = "veryfast",
     draw: Draw = lambda frame: frame,
+    progress: Callable[[float], None] | None = None,
 ) -> None:
     """The largest picture sets the size and the commonest rate the rate. `draw` sees the source's times."""
     sizes = [(each.video.width, each.video.height) for each in excerpts if each.video.width]
     width, height = max(sizes, key=lambda size: size[0] * size[1], default=BLANK_SIZE)
     size = _scaled((width, height), min(1.0, max_height / min(width, height)))
-    rate, frames = usual_rate(each.video for each in excerpts), 0
+    rate = usual_rate(each.video for each in excerpts)
+    counts = [max(1, round(each.span.seconds * rate)) for each in excerpts]
+    done, total = 0, sum(counts)
     try:
         with Writer(path, size, rate, crf, preset, BROADCAST) as writer:
-            for each in excerpts:
-                count = max(1, round(each.span.seconds * rate))
+            for each, count in zip(excerpts, counts, strict=True):
                 # Counted from the start of the whole, so that rounding cannot add up.
-                samples = round((frames + count) / rate * BROADCAST.rate) - round(
-                    frames / rate * BROADCAST.rate
-                )
-                _copy(
-                    each, _Pacer(each.span, count, rate, size), _Mixer(each.span.start, samples), draw, writer
-                )
-                frames += count
+                first, last = (round(frames / rate * BROADCAST.rate) for frames in (done, done + count))
+                pacer, mixer = _Pacer(each.span, count, rate, size), _Mixer(each.span.start, last - first)
+                for piece in _play(each, pacer, mixer):
+                    if isinstance(piece, Frame):
+                        writer.picture(draw(piece))
+                        done += 1
+                        if progress:
+                            progress(done / total)
+                    else:
+                        writer.sound(piece)
     except av.FFmpegError as error:
         raise RetrieveError(f"The MP4 file could not be written: {error.strerror}.") from error
 
@@ -125,22 +130,18 @@ class _Mixer:
                 yield samples.astype(np.float32)
 
 
-def _copy(excerpt: Excerpt, pacer: _Pacer, mixer: _Mixer, draw: Draw, writer: Writer) -> None:
+def _play(excerpt: Excerpt, pacer: _Pacer, mixer: _Mixer) -> Iterator[Frame | Floats]:
     video = excerpt.video
     track = json.loads(video.recipe).get("audio_track")
     for piece in decode_stretch(video.path, excerpt.span, video.seconds, track):
         if isinstance(piece, Frame):
-            for frame in pacer.take(piece):
-                writer.picture(draw(frame))
+            yield from pacer.take(piece)
         else:
-            for samples in mixer.take(*piece):
-                writer.sound(samples)
-            for frame in () if video.width else pacer.fill(piece[0]):
-                writer.picture(draw(frame))
-    for frame in pacer.fill():
-        writer.picture(draw(frame))
-    for samples in mixer.fill():
-        writer.sound(samples)
+            yield from mixer.take(*piece)
+            if not video.width:
+                yield from pacer.fill(piece[0])
+    yield from pacer.fill()
+    yield from mixer.fill()
 
 
 def _stereo_graph(sound: av.AudioFrame) -> Graph:

@@ -38,13 +38,13 @@ class _Unmended(Packets):
 
 
 def decode_stretch(
-    path: Path, span: Span, length: float, audio_track: int | None = None
+    path: Path, span: Span, length: float, audio_track: int | None = None, with_sound: bool = True
 ) -> Iterator[Frame | Sound]:
     """Frames and timed sound that cover the span, and a little more. `length` is the file's, as decoded."""
     wanted = Span(span.start - MARGIN_SECONDS, span.end + MARGIN_SECONDS)
     with open_container(path) as container:
         video = choose_picture(path, container)
-        audio = choose_sound(path, container, video, audio_track)
+        audio = choose_sound(path, container, video, audio_track) if with_sound else None
         if video:
             check_size(path, video.width, video.height)
         streams = [stream for stream in (video, audio) if stream]

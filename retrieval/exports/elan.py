@@ -1,0 +1,44 @@
+"""An ELAN document with a tier for each person and role."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from pympi import Elan
+
+from index.programme import Role
+from retrieval.exports.owners import speaker_names
+from retrieval.exports.wording import printable
+
+if TYPE_CHECKING:
+    from retrieval.api import Analysis
+
+# ELAN's own words for media of any format.
+_VIDEO, _SOUND = "video/*", "audio/*"
+
+
+def elan_text(analysis: Analysis) -> str:
+    video, names = analysis.video, speaker_names(analysis.hits)
+    document = Elan.Eaf(author="retrieve")
+    document.remove_tier("default")
+    document.header["TIME_UNITS"] = "milliseconds"
+    kind = Elan.Eaf.MIMES["mp4"] if video.path.suffix.lower() == ".mp4" else _VIDEO if video.width else _SOUND
+    # ELAN also looks beside the document, which lets the two be moved together.
+    document.add_linked_file(video.path.as_uri(), f"./{printable(video.path.name)}", kind)
+
+    spans = defaultdict(list)
+    for hit in analysis.hits:
+        spans[hit.person, hit.role].append(hit.span)
+    for person, name in names.items():
+        for role in (role for role in Role if (person, role) in spans):
+            document.add_tier(tier := f"{name} {role}", part=name)
+            done = 0
+            for span in sorted(spans[person, role]):
+                # Annotations of one tier may not overlap, as those of a face on two screens would.
+                start, end = max(done, round(span.start * 1000)), round(span.end * 1000)
+                if end > start:
+                    document.add_annotation(tier, start, done := end, str(role))
+    # ELAN numbers new annotations from here.
+    document.properties = [("lastUsedAnnotationId", document.maxaid)]
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{Elan.to_string(document)}'

@@ -1,0 +1,49 @@
+"""Go back to the files of indexed videos, which may since have moved or changed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+import cv2
+
+from index.database import Database
+from index.errors import RetrieveError
+from index.records import Hit, Video
+from index.spans import Span
+from index.videos import known_content
+from retrieval.batch.recipe import content_of, stamp_of
+from retrieval.media.frame import Frame, jpeg
+from retrieval.media.seeking import decode_stretch
+
+# Sharp at the size that a contact sheet shows, for about 12 kB.
+STILL_HEIGHT = 270
+
+
+def require_files(db: Database, videos: Iterable[Video]) -> None:
+    """Each file must be there, and still hold what was indexed."""
+    for video in videos:
+        try:
+            _, stamp = stamp_of(video.path)
+        except RetrieveError as error:
+            raise RetrieveError(f"{error} If it has moved, index it in its new place.") from error
+        if (known_content(db, video.path, stamp) or content_of(video.path, stamp)) != video.content:
+            raise RetrieveError(f"{video.path}: has changed since it was indexed. Index it again.")
+
+
+def pictures_of(db: Database, hits: Sequence[Hit]) -> Iterator[bytes | None]:
+    """A JPEG of the middle of each hit, where its box is. Without the file, the shot's stored thumbnail."""
+    for hit in hits:
+        picture = None
+        with suppress(RetrieveError):
+            require_files(db, [hit.video])
+            picture = _still(hit.video, hit.span.middle) if hit.video.width else None
+        sql = "SELECT thumbnail FROM shots WHERE video = ? AND number = ?"
+        yield picture or db.value(sql, hit.video.id, hit.shot) or None
+
+
+def _still(video: Video, time: float) -> bytes | None:
+    for frame in decode_stretch(video.path, Span(time, time), video.seconds, with_sound=False):
+        if isinstance(frame, Frame) and frame.time >= time:
+            scale = min(1.0, STILL_HEIGHT / frame.height)
+            whole = frame.colour(frame.width, frame.height)
+            return jpeg(cv2.resize(whole, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+    return None

@@ -1,0 +1,70 @@
+"""Whose each turn, track and subtitle of a video is, as the library now has it."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from index.programme import Figure, Role
+from index.records import Hit
+from index.spans import Span, union
+from retrieval.exports.wording import hit_label, one_line
+
+if TYPE_CHECKING:
+    from retrieval.api import Analysis
+
+# What lies further than this from all of its figure's hits made no hit, or has been forgotten.
+REACH_SECONDS = 2.0
+
+
+def turn_owners(analysis: Analysis) -> dict[int, Hit]:
+    return _owners(analysis, [t.span for t in analysis.evidence.turns], lambda f: f.turns, Role.SILENT)
+
+
+def track_owners(analysis: Analysis) -> dict[int, Hit]:
+    return _owners(analysis, [t.span for t in analysis.evidence.tracks], lambda f: f.tracks, Role.OFFSCREEN)
+
+
+def subtitle_owners(analysis: Analysis) -> dict[int, Hit]:
+    spans = [line.span for line in analysis.evidence.subtitles]
+    return _owners(analysis, spans, lambda figure: figure.subtitles, Role.SILENT)
+
+
+def speech(analysis: Analysis) -> list[tuple[Span, Hit]]:
+    """Each person's speech in order of time, joined across cuts, with one of their hits."""
+    spans: dict[str, list[Span]] = defaultdict(list)
+    for number, hit in turn_owners(analysis).items():
+        turn = analysis.evidence.turns[number].span.within(Span(0, analysis.video.seconds))
+        spans[hit.person].append(Span(round(turn.start, 3), round(turn.end, 3)))
+    people = {hit.person: hit for hit in analysis.hits}
+    joined = sorted((span, person) for person, own in spans.items() for span in union(own))
+    return [(span, people[person]) for span, person in joined]
+
+
+def speaker_names(hits: Sequence[Hit]) -> dict[str, str]:
+    """A name for each person's id. Only the unnamed and namesakes need the id in it."""
+    named = {hit.person: hit for hit in hits}
+    names = Counter(hit.name for hit in named.values())
+    return {
+        person: one_line(hit.name) if hit.name and names[hit.name] == 1 else hit_label(hit)
+        for person, hit in named.items()
+    }
+
+
+def _owners(
+    analysis: Analysis, spans: Sequence[Span], parts: Callable[[Figure], Sequence[int]], never: Role
+) -> dict[int, Hit]:
+    """Each part goes with its figure's nearest hit, since a user may have split one figure among people."""
+    hits = defaultdict(list)
+    for hit in analysis.hits:
+        if hit.role is not never:
+            hits[hit.figure].append(hit)
+    owners = {}
+    for figure, own in hits.items():
+        for number in parts(analysis.programme.figures[figure]):
+            # Without overlap this is negative, and greatest for the nearest hit.
+            shared = [hit.span.within(spans[number]).seconds for hit in own]
+            if (most := max(shared)) > -REACH_SECONDS:
+                owners[number] = own[shared.index(most)]
+    return owners

@@ -1,0 +1,23 @@
+"""Who speaks when, in NIST's RTTM format."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from retrieval.exports.owners import speaker_names, speech
+from retrieval.exports.wording import one_line
+
+if TYPE_CHECKING:
+    from retrieval.api import Analysis
+
+
+def rttm_text(analysis: Analysis) -> str:
+    video, names = _field(analysis.video.path.stem), speaker_names(analysis.hits)
+    return "".join(
+        f"SPEAKER {video} 1 {span.start:.3f} {span.seconds:.3f} <NA> <NA> {_field(names[hit.person])} <NA> <NA>\n"
+        for span, hit in speech(analysis)
+    )
+
+
+def _field(text: str) -> str:
+    return one_line(text).replace(" ", "_") or "_"
