@@ -17,7 +17,7 @@ _RULES = {
                                           WHERE h.person IS NOT f.person OR h.video != f.video""",
     "people have the wrong totals": """SELECT count(*) FROM people p
         WHERE figures != (SELECT count(*) FROM figures WHERE person = p.id)""",
-    "subtitles are not searchable": "SELECT count(*) FROM passages WHERE id NOT IN (SELECT rowid FROM spoken)",
+    "subtitles are unindexed": "SELECT count(*) FROM passages WHERE id NOT IN (SELECT rowid FROM spoken)",
 }
 
 

@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from index.database import IN_LIST, Database, explained, listed
-from index.erasure import Erasure, erase
+from index.erasure import WORDS, Erasure, Writing, erase, save_erasure
 from index.errors import RetrieveError
 from index.evidence import Evidence
 from index.likeness import is_full
-from index.marks import SPOTS, read_spots
-from index.names import fits, name_key
+from index.marks import SPOTS, Spot, read_spots
+from index.names import fits, name_key, name_words
 from index.packing import load_analysis
-from index.people import carried_names, refresh
-from index.spans import Span
+from index.people import refresh
 from index.speech import find_sayings, occurrences, words
 from index.storing import replace_analysis
 from index.vectors import delete_files, update_files
@@ -33,17 +32,15 @@ def forget_person(db: Database, person: int) -> None:
            SELECT id FROM same""",
         person,
     )
-    names = carried_names(db, person)
+    names = _names_ever(db, ids)
     videos = db.column("SELECT DISTINCT video FROM figures WHERE person = ? AND video NOT NULL", person)
-    erasures = {video: _spots(db, video, person) for video in videos}
-    erasures = dict.fromkeys(_videos_naming(db, person, names), "[]") | erasures
+    places: dict[int, list[Spot]] = {video: [] for video in _videos_naming(db, person, names)}
+    places |= {video: _spots(db, video, person) for video in videos}
 
-    # Videos that have left the library may come back, and what the user said of them must not be lost.
-    db.run(
-        f"""INSERT INTO erasures SELECT content, spots, '[]' FROM marks
-            WHERE person {IN_LIST} AND content NOT IN (SELECT content FROM videos) AND content NOT NULL""",
-        listed(ids),
-    )
+    # A video that has left the library may come back.
+    sql = f"SELECT content, spots FROM marks WHERE person {IN_LIST} AND content NOT NULL"
+    for content, marked in db.rows(f"{sql} AND content NOT IN (SELECT content FROM videos)", listed(ids)):
+        save_erasure(db, content, Erasure(read_spots(marked), []))
     db.run(f"DELETE FROM marks WHERE person {IN_LIST}", listed(ids))
     db.run(f"DELETE FROM edits WHERE person {IN_LIST} AND id NOT IN (SELECT edit FROM marks)", listed(ids))
     db.run(f"UPDATE edits SET names = NULL WHERE person {IN_LIST}", listed(ids))
@@ -51,13 +48,13 @@ def forget_person(db: Database, person: int) -> None:
     db.insert("unshredded", edit=db.insert("edits", kind="forget", person=person))
     refresh(db, [person])
 
-    for number, spots in erasures.items():
+    for number, spots in places.items():
         video = video_by_id(db, number)
         evidence, programme = load_analysis(db, video)
-        texts = list(_written(evidence, names))
-        stored = listed((span.start, span.end) for span in texts)
-        db.insert("erasures", content=video.content, spots=spots, texts=stored)
-        replace_analysis(db, number, *erase(evidence, programme, Erasure(read_spots(spots), texts)))
+        others = db.column("SELECT n.name FROM figures JOIN names n USING (person) WHERE video = ?", number)
+        erasure = Erasure(spots, list(_writings(evidence, names, others)))
+        save_erasure(db, video.content, erasure)
+        replace_analysis(db, number, *erase(evidence, programme, erasure))
     db.run("INSERT INTO spoken (spoken) VALUES ('optimize')")
     delete_files(db)
 
@@ -80,9 +77,18 @@ def shred(db: Database) -> None:
         db.run("DELETE FROM unshredded WHERE edit <= ?", edit)
 
 
-def _spots(db: Database, video: int, person: int) -> str:
+def _names_ever(db: Database, people: list[int]) -> list[str]:
+    """Including those that a later edit replaced."""
+    return db.column(
+        f"""SELECT name FROM figures WHERE name NOT NULL AND person {IN_LIST}
+            UNION SELECT given.value FROM edits, json_each(names) given WHERE person {IN_LIST}""",
+        *(listed(people), listed(people)),
+    )
+
+
+def _spots(db: Database, video: int, person: int) -> list[Spot]:
     sql = f"SELECT {SPOTS} FROM figures f JOIN hits ON figure = f.id WHERE f.video = ? AND f.person = ?"
-    return str(db.value(sql, video, person))
+    return read_spots(db.value(sql, video, person))
 
 
 def _videos_naming(db: Database, person: int, names: Sequence[str]) -> Iterator[int]:
@@ -101,13 +107,19 @@ def _videos_naming(db: Database, person: int, names: Sequence[str]) -> Iterator[
             )
 
 
-def _written(evidence: Evidence, names: Sequence[str]) -> Iterator[Span]:
-    """When a caption, a speaker label or a subtitle gives one of the names."""
+def _writings(evidence: Evidence, names: Sequence[str], others: Sequence[str]) -> Iterator[Writing]:
+    """Where a caption, a speaker label or a subtitle gives one of the names, unless others there have it."""
     lines = [subtitle.text for subtitle in evidence.subtitles]
-    for name in names:
+    for name in (name for name in names if not any(_is_short_for(name, other) for other in others)):
         for mention in evidence.mentions:
-            shorter = fits(mention.name, name) and len(words(mention.name)) <= len(words(name))
-            if shorter or any(occurrences(words(name), [mention.description or ""])):
-                yield mention.span
+            theirs = _is_short_for(mention.name, name) and not any(
+                _is_short_for(mention.name, o) for o in others
+            )
+            if theirs or any(occurrences(words(name), [mention.description or ""])):
+                yield Writing(mention.source, mention.span, mention.box)
         for first, last in occurrences(words(name), lines):
-            yield from (subtitle.span for subtitle in evidence.subtitles[first : last + 1])
+            yield from (Writing(WORDS, subtitle.span) for subtitle in evidence.subtitles[first : last + 1])
+
+
+def _is_short_for(short: str, name: str) -> bool:
+    return fits(short, name) and len(name_words(short)) <= len(name_words(name))

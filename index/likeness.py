@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -28,8 +29,8 @@ class Expert:
 
 # Only these experts are good enough to link people across videos.
 EXPERTS = {
-    "sface": Expert("face", neutral=0.33, slope=50.0, worst=-20.0),
-    "campplus": Expert("voice", neutral=0.43, slope=45.0, worst=-4.0),
+    "sface": Expert("face", neutral=0.35, slope=50.0, worst=-20.0),
+    "campplus": Expert("voice", neutral=0.41, slope=50.0, worst=-4.0),
 }
 # Poor samples resemble each other, so one of no reliability has to be this much more similar.
 POOR_SAMPLE_MARGIN = 0.25
@@ -41,18 +42,31 @@ OTHER_NAME = -4.0
 LINK_ODDS = 3.0
 # Even a new library is treated as one of this many figures.
 SMALLEST_LIBRARY = 100
+# Keeps a pool of worthless samples from being empty.
+LEAST_WEIGHT = 0.01
 
 
-@dataclass
+@dataclass(frozen=True)
 class Pool:
     """The samples of one expert, weighted by their reliability."""
 
     total: Floats
+    weight: float
+    # That of the best sample.
     reliability: float
+
+    @cached_property
+    def length(self) -> float:
+        return float(np.linalg.norm(self.total)) or 1.0
 
     @property
     def direction(self) -> Floats:
-        return self.total / np.float32(np.linalg.norm(self.total) or 1.0)
+        return self.total / np.float32(self.length)
+
+    def similarity(self, other: "Pool") -> float:
+        """The cosine, less what both sides gained from averaging, which brings strangers closer too."""
+        tightness = max(self.length / self.weight, other.length / other.weight)
+        return tightness * float(self.total @ other.total) / (self.length * other.length)
 
 
 @dataclass
@@ -73,7 +87,8 @@ class Group:
         return self.given if self.given and self.pin else self.given | self.written
 
     def add(self, sample: Sample) -> None:
-        self._pool(sample.expert, Pool(sample.vector * np.float32(sample.reliability), sample.reliability))
+        weight = max(sample.reliability, LEAST_WEIGHT)
+        self._pool(sample.expert, Pool(sample.vector * np.float32(weight), weight, sample.reliability))
 
     def absorb(self, other: "Group") -> None:
         self.size += other.size
@@ -86,7 +101,9 @@ class Group:
 
     def _pool(self, expert: str, pool: Pool) -> None:
         if ours := self.pools.get(expert):
-            pool = Pool(ours.total + pool.total, max(ours.reliability, pool.reliability))
+            pool = Pool(
+                ours.total + pool.total, ours.weight + pool.weight, max(ours.reliability, pool.reliability)
+            )
         self.pools[expert] = pool
 
 
@@ -110,7 +127,7 @@ def resemblance(first: Group, second: Group, figures: int) -> Likeness:
     odds, cues = _prior(figures), []
     for name, expert in EXPERTS.items():
         if (ours := first.pools.get(name)) and (theirs := second.pools.get(name)):
-            lead = float(ours.direction @ theirs.direction) - expert.neutral
+            lead = ours.similarity(theirs) - expert.neutral
             reliability = min(ours.reliability, theirs.reliability)
             if lead < 0:
                 odds += max(expert.worst, expert.slope * lead) * reliability

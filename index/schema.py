@@ -78,7 +78,7 @@ CREATE INDEX marks_by_content ON marks (content);
 CREATE INDEX marks_by_person ON marks (person);
 
 -- Where a forgotten person was seen or heard, and when their name was written.
-CREATE TABLE erasures (content TEXT NOT NULL, spots TEXT NOT NULL, texts TEXT NOT NULL);
+CREATE TABLE erasures (content TEXT NOT NULL, places BLOB NOT NULL);
 CREATE INDEX erasures_by_content ON erasures (content);
 
 -- Has a row from when someone is forgotten until the files have been rewritten without them.

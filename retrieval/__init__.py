@@ -10,6 +10,9 @@ os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 if TYPE_CHECKING:
     from retrieval.api import *  # noqa: F403
 
+# ONNX Runtime and the hub's client would report their use. Each reads its switch once, when it is imported.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
+
 
 def __getattr__(name: str) -> object:
     # Submodules are asked for here first, and must not bring the library with them.

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from index.errors import RetrieveError
 from index.records import Broadcast
 from retrieval.batch.dates import DateReader
 from retrieval.sidecars.find import file_key
@@ -34,6 +35,8 @@ class Catalogue:
 
     def __init__(self, path: Path) -> None:
         rows = [row for row in read_table(path, COLUMNS, required=("file",)) if row.cells["file"]]
+        if not any(cell for row in rows for column, cell in row.cells.items() if column != "file"):
+            raise RetrieveError(f"{path}: has nothing in a column headed date, channel or programme.")
         dates = DateReader(path, {row.line: row.cells["date"] for row in rows})
         self._rows: dict[tuple[str, ...], Broadcast] = {}
         self._by_name: dict[str, list[tuple[str, ...]]] = defaultdict(list)

@@ -1,0 +1,77 @@
+"""Measure wrong merges and splits on real faces or voices.
+
+    python benchmarks/identity.py FOLDER [--orders N]
+
+FOLDER holds a folder of photos or of voice clips for each person. Each file goes into a new library, one at
+a time and with no name, as if it were a video of that person alone. "Together" is the share of files that end
+up in their person's largest group.
+"""
+
+import argparse
+import os
+import random
+import tempfile
+from collections import Counter, defaultdict
+from contextlib import closing
+from pathlib import Path
+
+from index.database import Database, connect
+from index.errors import RetrieveError
+from index.evidence import Evidence, Recording, Sample, Shot
+from index.linking import relink
+from index.programme import Appearance, Figure, Programme, Role
+from index.spans import Span
+from index.storing import store
+from index.videos import File, as_path
+from retrieval.enrolment import describe_cast
+from retrieval.options import Options
+
+
+def describe(folder: Path, options: Options) -> dict[Path, Sample]:
+    samples, files = {}, sorted(folder.glob("*/*"))
+    for path in files:
+        try:
+            (samples[path],) = describe_cast({"": [path]}, options)[""]
+        except RetrieveError:
+            continue
+    print(f"{len(samples)} of {len(files)} files are usable, of {len({p.parent for p in samples})} people")
+    return samples
+
+
+def add(db: Database, path: Path, sample: Sample) -> None:
+    span = Span(0, 1)
+    evidence = Evidence(Recording(1), "neural", (Shot(span, 0),), (), (), ())
+    figure = Figure((Appearance(0, span, Role.OFFSCREEN, 1, None, ()),), (), (), (sample,))
+    with db.writing():
+        store(db, File(path, "", path.name), "", evidence, Programme((figure,)))
+
+
+def judge(db: Database) -> str:
+    groups: dict[int, Counter[Path]] = defaultdict(Counter)
+    for person, path in db.rows("SELECT person, path FROM figures JOIN videos ON videos.id = video"):
+        groups[person][as_path(path).parent] += 1
+    largest: Counter[Path] = Counter()
+    for group in groups.values():
+        largest |= group
+    together = largest.total() / sum(group.total() for group in groups.values())
+    return f"{sum(len(group) > 1 for group in groups.values())} wrong merges, {together:.1%} together"
+
+
+def measure(samples: dict[Path, Sample], orders: int) -> None:
+    for seed in range(orders):
+        with tempfile.TemporaryDirectory() as folder, closing(connect(Path(folder), create=True)) as db:
+            for path in random.Random(seed).sample(sorted(samples), len(samples)):
+                add(db, path, samples[path])
+            provisional = judge(db)
+            with db.writing():
+                relink(db)
+            print(f"order {seed}: {provisional}; after relink: {judge(db)}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--orders", type=int, default=3)
+    arguments = parser.parse_args()
+    models = os.environ.get("RETRIEVE_MODELS")
+    measure(describe(arguments.folder, Options(models=Path(models) if models else None)), arguments.orders)

@@ -1,0 +1,131 @@
+"""Time whole commands on a large synthetic library.
+
+    python benchmarks/scale.py HOURS FOLDER VIDEO PHOTO [--runs N]
+
+The library is made in FOLDER on the first run and kept. The three people longest in VIDEO become its anchors,
+so adding VIDEO has to link to the largest people there are. PHOTO becomes its most frequent guest.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import faiss
+import numpy as np
+import synthetic_library as synthetic
+
+from index import vectors
+from index.database import connect
+from index.likeness import EXPERTS
+from retrieval import Library, Options
+from retrieval.examples import describe_photo
+
+GUEST = synthetic.ANCHORS + 1
+# Of the figures that exact search finds, only those this far above neutral can make a link.
+USEFUL_LEAD = 0.1
+NEAREST, QUERIES = 10, 500
+
+
+def make(folder: Path, hours: int, video: Path, photo: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch, Library(scratch) as library:
+        (outcome,) = library.index([video])
+        assert outcome.video, outcome.reason
+        figures = sorted(library.analysis(outcome.video).programme.figures, key=lambda f: -len(f.appearances))
+    anchors = enumerate(figures[: synthetic.ANCHORS], 1)
+    stars = {n: synthetic.Star(figure.naming and figure.naming.name, figure.samples) for n, figure in anchors}
+    models = os.environ.get("RETRIEVE_MODELS")
+    stars[GUEST] = synthetic.Star(
+        None, [describe_photo(photo, Options(models=Path(models) if models else None))]
+    )
+    with closing(connect(folder, create=True)) as db:
+        synthetic.fill(db, hours, stars)
+
+
+def run(folder: Path | str, *words: object) -> tuple[float, float]:
+    """Wall seconds, and the peak memory of the largest process in MB."""
+    # A child's peak starts from its parent's, so a small process starts it and reports.
+    timer = (
+        "import resource, subprocess, sys, time; began = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+        "print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
+    )
+    command = [Path(sys.executable).with_name("retrieve"), *map(str, words), "--library", folder]
+    seconds, memory = subprocess.check_output([sys.executable, "-c", timer, *command]).split()
+    return float(seconds), float(memory)
+
+
+def report(what: str, runs: list[tuple[float, float]]) -> None:
+    seconds, memory = zip(*runs, strict=True)
+    print(f"{what}: {statistics.median(seconds):.2f} s, {max(memory):.0f} MB", flush=True)
+
+
+def time_commands(folder: Path, video: Path, photo: Path, runs: int) -> None:
+    with Library(folder) as library:
+        anchor, guest = library.person("p1").name, library.people(named=True, offset=200, limit=1)[0].name
+    first = ("query", anchor, "--limit", 100)
+    for words in (
+        ("query", guest),
+        first,
+        (*first, "--role", "offscreen"),
+        (*first, "--channel", "Channel 3", "--from", 2019, "--to", 2019, "--sort", "date"),
+        (*first, "--with", guest),
+        ("query", "--face", photo, "--limit", 100),
+        ("people", "--limit", 100),
+    ):
+        report(" ".join(map(str, words)), [run(folder, *words) for _ in range(runs)])
+    empty, full = [], []
+    for _ in range(runs):
+        with tempfile.TemporaryDirectory() as scratch:
+            empty.append(run(scratch, "index", video))
+        full.append(run(folder, "index", video))
+        run(folder, "remove", video)
+    report("index, in an empty library", empty)
+    report("index", full)
+
+
+def measure_recall(folder: Path, hours: int) -> None:
+    """Search for new samples of people in the library, exactly and as linking does."""
+    chance = np.random.default_rng(1)
+    with closing(connect(folder, create=False)) as db:
+        for expert, (*_, same) in synthetic.EXPERTS.items():
+            cores = synthetic.cores_of(expert, hours * synthetic.PEOPLE_PER_HOUR)
+            queries = synthetic.blend(chance.choice(cores[GUEST + 1 :], QUERIES), same, chance)
+            rows = db.rows(
+                "SELECT figure, person, vector FROM vectors JOIN figures f ON f.id = figure WHERE expert = ?",
+                expert,
+            )
+            stored = vectors.unpack(b"".join(row["vector"] for row in rows)).reshape(len(rows), -1)
+            similarities, nearest = faiss.knn(queries, stored, NEAREST, faiss.METRIC_INNER_PRODUCT)
+            found = vectors.similar_figures(db, expert, queries)
+            exact = [
+                rows[n]["figure"] in found[query]
+                for (query, rank), n in np.ndenumerate(nearest)
+                if similarities[query, rank] >= EXPERTS[expert].neutral + USEFUL_LEAD
+            ]
+            print(
+                f"{expert}: {len(rows):,} vectors; found {np.mean(exact):.2%} of {len(exact)} exact neighbours"
+            )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("hours", type=int)
+    for name in ("folder", "video", "photo"):
+        parser.add_argument(name, type=Path)
+    parser.add_argument("--runs", type=int, default=5, help="0 times nothing")
+    args = parser.parse_args()
+    if not args.folder.exists():
+        began = time.process_time()
+        make(args.folder, args.hours, args.video, args.photo)
+        print(f"made in {time.process_time() - began:.0f} s of CPU")
+    size = sum(file.stat().st_size for file in args.folder.iterdir())
+    print(f"{size / 1e6:.0f} MB on disk, {size / args.hours / 1e3:.0f} kB an hour")
+    measure_recall(args.folder, args.hours)
+    if args.runs:
+        time_commands(args.folder, args.video, args.photo, args.runs)

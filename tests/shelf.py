@@ -1,0 +1,36 @@
+"""A library that is filled directly with made-up analyses."""
+
+from pathlib import Path
+
+from index.storing import store
+from index.vectors import update_files
+from index.videos import File, set_broadcast
+from retrieval import Broadcast, Library, Query
+from tests.made_up import analysis, sample
+
+
+class Shelf(Library):
+    def add(self, stem, *parts, broadcast=None, **how):
+        with self._writing(create=True) as db:
+            update_files(db)
+            file = File(Path(f"/archive/{stem}.mp4"), stem, f"content of {stem}")
+            set_broadcast(db, store(db, file, "{}", *analysis(stem, parts, **how)), broadcast or Broadcast())
+        return self.video(stem)
+
+    def enroll_face(self, name, human):
+        from index.edits import enroll_people
+
+        with self._writing(create=True) as db:
+            return f"p{enroll_people(db, {name: [sample('sface', human, 'photo')]})[0]}"
+
+    def where(self, who, **query):
+        return sorted((hit.video.path.stem, hit.shot) for hit in self.query(who, Query(**query)))
+
+    def who(self, stem, shot=0):
+        (person,) = {hit.person for hit in self.query() if (hit.video.path.stem, hit.shot) == (stem, shot)}
+        return person
+
+    def groups(self):
+        """Who is who, without the ids."""
+        people = {person.id: (person.name or "", self.where(person.id)) for person in self.people()}
+        return sorted(people.values())
