@@ -2,7 +2,7 @@
 
     python benchmarks/captions.py FOOTAGE_FOLDER FONT_FOLDER [--tuning]
 
-The footage should show no names of its own. Without --tuning, the held-out half of the texts is used.
+The footage should show no names of its own. Without --tuning, the held-out texts are used.
 """
 
 import argparse
@@ -58,7 +58,8 @@ class Case:
 def cases(footage: list[Path], fonts: list[Path], tuning: bool, seed: int) -> Iterator[Case]:
     dice = random.Random(seed)
     lists = tomllib.loads(Path(__file__).with_name("caption_texts.toml").read_text(encoding="utf-8"))
-    texts = {kind: re.split("; |\n", text.strip())[not tuning :: 2] for kind, text in lists.items()}
+    table = lists["tuning" if tuning else "held_out"]
+    texts = {kind: re.split("; |\n", text.strip()) for kind, text in table.items()}
     for text in texts["names"] + texts["others"]:
         name = text if text in texts["names"] else None
         style = {key: dice.choice(values) for key, values in STYLES.items()}

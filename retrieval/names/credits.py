@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from index.names import plain_words
 from index.spans import Span
-from retrieval.names.layout import Caption, same_size, wording_of
+from retrieval.names.layout import Caption, is_smaller, wording_of
 from retrieval.names.overlay import Overlay
 from retrieval.names.roles import has_role
 
@@ -46,7 +46,8 @@ def _on_its_own(caption: Caption) -> float:
 
 
 def _is_listed_with(line: Overlay, other: Overlay) -> bool:
-    if not same_size(line, other) or line.reading.text.isupper() != other.reading.text.isupper():
+    same_case = line.reading.text.isupper() == other.reading.text.isupper()
+    if not same_case or is_smaller(line, other) or is_smaller(other, line):
         return False
     wording = wording_of(other)
     return bool(wording and wording.odds > NAME_LIKE and not has_role(other.reading.text))

@@ -1,5 +1,6 @@
 """Put lines of text together into captions."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +15,7 @@ from retrieval.names.wording import WORTH_READING, Wording, parse
 TOGETHER = 0.3
 # In line heights: the widest gap to a title on the same row, and to one underneath.
 GAP_AFTER, GAP_UNDER = 1.5, 0.8
-# Lines whose heights are this close are set in one size.
+# Lines this close in size are set in the same type.
 SAME_SIZE = 0.85
 
 
@@ -56,9 +57,13 @@ def coincide(first: Span, second: Span) -> bool:
     return first.overlap(second) > TOGETHER * min(first.seconds, second.seconds)
 
 
-def same_size(first: Overlay, second: Overlay) -> bool:
-    small, large = sorted((first.box.height, second.box.height))
-    return small >= SAME_SIZE * large
+def is_smaller(first: Overlay, second: Overlay) -> bool:
+    """Whether the first line is in smaller type. Tails blur a line's height, so letter width counts too."""
+    ratio = first.box.height / second.box.height
+    if first.reading.whole and second.reading.whole:
+        ours, theirs = (line.box.width / max(1, len(line.reading.text)) for line in (first, second))
+        ratio = math.sqrt(ratio * ours / theirs)
+    return ratio < SAME_SIZE
 
 
 def _minutes(span: Span) -> range:
@@ -76,11 +81,7 @@ def _with_surname(caption: Caption, others: Sequence[Overlay]) -> Caption:
     for second in caption.after:
         text = f"{first.reading.text} {second.reading.text}"
         wording = parse(text) if len(text.split()) == 2 and not has_role(second.reading.text) else None
-        if (
-            wording
-            and wording.odds > caption.wording.odds
-            and second.box.height > SAME_SIZE * first.box.height
-        ):
+        if wording and wording.odds > caption.wording.odds and not is_smaller(second, first):
             ours, theirs = first.box, second.box
             x, y = min(ours.x, theirs.x), min(ours.y, theirs.y)
             box = Box(x, y, max(ours.right, theirs.right) - x, max(ours.bottom, theirs.bottom) - y)

@@ -21,6 +21,8 @@ POOLED_LOOKS = 4
 GLANCE_HEIGHTS, GLANCE_STRETCH = 7, 0.7
 # A reading that matters is repeated at these widths until one is certain.
 CAREFUL_STRETCHES, CERTAIN = (1.0, 1.3), 0.95
+# Narrow type does not bear squeezing, so any reading below this gets one more try.
+LEGIBLE = 0.75
 # Text below this share of the height is where captions go, wherever the faces are.
 LOWER_PART = 0.7
 
@@ -84,11 +86,12 @@ class Line:
 
 
 def _best(image: Pixels, first: Reading) -> Reading:
-    """Read a doubtful name again, and take the text that has the most certainty behind it."""
+    """Read a doubtful line again, and take the text that has the most certainty behind it."""
     readings = [first]
     for stretch in CAREFUL_STRETCHES:
         wording = parse(readings[-1].text)
-        if readings[-1].certainty < CERTAIN and wording and wording.odds > WORTH_READING:
+        is_name = wording and wording.odds > WORTH_READING
+        if readings[-1].certainty < (CERTAIN if is_name else LEGIBLE * (len(readings) == 1)):
             readings.append(ocr.read_line(image, stretch))
     readings.sort(key=lambda reading: -reading.certainty)
     return max(

@@ -11,10 +11,10 @@ from index.evidence import Mention, Shot
 from index.names import plain_words
 from index.spans import Span, total
 from retrieval.names.credits import credit_odds
-from retrieval.names.layout import SAME_SIZE, Caption, coincide, find_captions, wording_of
+from retrieval.names.layout import Caption, coincide, find_captions, is_smaller, wording_of
 from retrieval.names.lexicon import Kind, look_up
 from retrieval.names.overlay import Overlay
-from retrieval.names.roles import has_role
+from retrieval.names.roles import USUAL_NAME, has_role
 from retrieval.names.variants import common_spellings
 
 # Below the first a reading is dropped; from the second on it may name someone.
@@ -24,7 +24,9 @@ PRIOR = -1.7
 # The title says what the person is; says something else; names a place; says when; is a sentence.
 ROLE_TITLE, OTHER_TITLE, PLACE_TITLE, TIME_TITLE, SENTENCE = 3.2, 0.6, -0.5, -2.5, -2.0
 # "Russell Hill" over a time or a town is a place; a name over two years is an obituary.
-DATELINE, LIFE_DATES = -2.5, -5.0
+DATELINE, LIFE_DATES = -3.0, -5.0
+# "Victoria Park" is a place unless a role says otherwise.
+SITE_WITHOUT_ROLE = -1.8
 MAX_PHRASE_WORDS, MAX_TIME_WORDS = 7, 3
 # Captions mostly have a backing; subtitles and credits are bare and centred.
 BACKED, BARE_AND_CENTRED = 0.7, -1.5
@@ -33,12 +35,12 @@ NOBODY_SEEN = -1.5
 TOP_PART, AT_TOP = 0.25, -2.0
 MAX_HEIGHT, HUGE = 0.14, -2.5
 # Text that stays through this many camera views, or this long and for most of the file, is a logo.
-MANY_VIEWS, LONG_SECONDS, PERMANENT = 4, 45.0, -3.0
+MANY_VIEWS, LONG_SECONDS, PERMANENT = 4, 45.0, -5.5
 FLEETING_SECONDS, FLEETING = 0.7, -1.0
 # A reading whose worst letter is a guess would put a misspelt name in the library.
 DOUBTFUL_CERTAINTY, DOUBTFUL = 0.5, -2.5
 # Under a name comes its title, which may itself sound like a name ("Morgan Stanley").
-UNDER_A_NAME, UNDER_LARGER_TEXT = -9.0, -1.5
+UNDER_A_NAME, UNDER_LARGER_TEXT = -9.0, -4.5
 # The author of a quotation.
 UNDER_A_QUOTATION = -7.0
 # Text behind or beside the faces that lasts just as long as its shot is probably a sign in the scene.
@@ -57,7 +59,9 @@ def find_mentions(overlays: Sequence[Overlay], shots: Sequence[Shot], seconds: f
     found = []
     for caption, as_credit in zip(captions, credit_odds(captions), strict=True):
         line, name = caption.line, caption.wording.name
-        odds = PRIOR + caption.wording.odds + _by_title(caption) + _by_layout(line) + _by_neighbours(caption)
+        odds = (
+            PRIOR + caption.wording.odds + _by_title(caption) + _by_layout(caption) + _by_neighbours(caption)
+        )
         odds += _by_timing(caption, shots, name in lasting) + as_credit
         if (confidence := 1 / (1 + math.exp(-odds))) >= MIN_CONFIDENCE:
             mention = Mention(name, "caption", line.span, confidence, caption.title, line.box, line.banner)
@@ -69,24 +73,27 @@ def find_mentions(overlays: Sequence[Overlay], shots: Sequence[Shot], seconds: f
 def _by_title(caption: Caption) -> float:
     title = caption.title or ""
     words = plain_words(title)
-    if not words:
-        return 0.0
     if re.search(r"[?!]$|\w{7}\.$", title):
         return SENTENCE
     if has_role(title):
         return ROLE_TITLE
     if len(words) > MAX_PHRASE_WORDS:
         return SENTENCE
-    at_site = DATELINE * (Kind.SITE in look_up(caption.wording.name.split()[-1]).kinds)
-    if len(words) <= MAX_TIME_WORDS and any(Kind.TIME in look_up(word).kinds for word in words):
-        return TIME_TITLE + at_site
     if re.fullmatch(r"\W*\d{4}\W+\d{4}\W*", title):
         return LIFE_DATES
-    return PLACE_TITLE + at_site if Kind.PLACE in look_up(title).kinds else OTHER_TITLE
+    last = look_up(caption.wording.name.split()[-1])
+    is_site = Kind.SITE in last.kinds
+    if len(words) <= MAX_TIME_WORDS and any(Kind.TIME in look_up(word).kinds for word in words):
+        return TIME_TITLE + DATELINE * is_site
+    if Kind.PLACE in look_up(title).kinds:
+        return PLACE_TITLE + DATELINE * is_site
+    return OTHER_TITLE * bool(words) + SITE_WITHOUT_ROLE * (is_site and last.family < USUAL_NAME)
 
 
-def _by_layout(line: Overlay) -> float:
-    centred = abs(line.box.centre[0] - 0.5) < line.box.height / 2
+def _by_layout(caption: Caption) -> float:
+    line = caption.line
+    has_title = any(is_smaller(other, line) for other in caption.after)
+    centred = abs(line.box.centre[0] - 0.5) < line.box.height / 2 and not has_title
     return (
         (BACKED if line.backed else BARE_AND_CENTRED * centred)
         + NOBODY_SEEN * (1 - line.with_face)
@@ -101,10 +108,9 @@ def _by_neighbours(caption: Caption) -> float:
         return UNDER_A_QUOTATION
     if any(has_role(line.reading.text) for line in caption.after):
         return 0.0
-    height = caption.line.box.height
-    if any(wording_of(line) and line.box.height > SAME_SIZE * height for line in caption.before):
+    if any(wording_of(line) and not is_smaller(line, caption.line) for line in caption.before):
         return UNDER_A_NAME
-    larger = any(height < SAME_SIZE * line.box.height for line in caption.before)
+    larger = any(is_smaller(caption.line, line) for line in caption.before)
     return UNDER_LARGER_TEXT * (larger and not has_role(caption.title or ""))
 
 

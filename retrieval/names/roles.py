@@ -10,7 +10,11 @@ from retrieval.names.lexicon import Kind, look_up
 MAX_TITLE_WORDS = 12
 # Roles that the word lists miss, mostly abbreviations and words that more often mean something else.
 ROLES = (TITLES | HONOURS) - {"mr", "mrs", "ms", "miss", "general", "prime", "ing", "rt", "col"} | frozenset(
-    """ceo cfo cto coo vp gp anchor head chair lead host fan principal reporting reports""".split()  # noqa: SIM905
+    """ceo cfo cto coo vp gp anchor head chair lead host fan principal dean reporting reports""".split()  # noqa: SIM905
+)
+# German and its neighbours make endless roles from a few endings.
+_COMPOUND = re.compile(
+    r"\w{4}(minister|meister|sprecher|leiter|prasident|direktor|forscher|chef|anwalt)(in)?$"
 )
 # Log-odds from the lexicon: a word that is mostly a name.
 USUAL_NAME = 2.0
@@ -18,7 +22,8 @@ USUAL_NAME = 2.0
 
 def is_role(word: str) -> bool:
     """Whether a plain word is a role, and not more often a surname, as "baker" and "king" are."""
-    return word in ROLES or (_may_be_role(word) and look_up(word).family < USUAL_NAME)
+    may_be_role = _may_be_role(word) or bool(_COMPOUND.search(word))
+    return word in ROLES or (may_be_role and look_up(word).family < USUAL_NAME)
 
 
 def has_role(text: str) -> bool:
@@ -36,13 +41,19 @@ def _is_title(words: list[str]) -> bool:
     for place, (word, following) in enumerate(pairwise([*words, ""])):
         after_name = place > 0 and look_up(words[place - 1]).given > 0
         if is_role(word) or (_may_be_role(word) and not after_name):
-            kinds = look_up(following).kinds if following else ""
-            # Before an ordinary word, an English role is an adjective or a subject: "Amateur video".
-            if Kind.WORD not in kinds or Kind.GRAMMAR in kinds or Kind.LEADING in look_up(word).kinds:
+            kinds = look_up(following).kinds
+            if not following or Kind.GRAMMAR in kinds:
+                return True
+            # A role with more after it may be a given name ("Hunter Davies") or, in English, an adjective
+            # ("Amateur video").
+            entry = look_up(word)
+            if (entry.given <= 0 or word in ROLES) and (
+                Kind.WORD not in kinds or Kind.LEADING in entry.kinds
+            ):
                 return True
     return False
 
 
 def _may_be_role(word: str) -> bool:
-    kinds = look_up(word).kinds
-    return Kind.ROLE in kinds and Kind.GRAMMAR not in kinds
+    entry = look_up(word)
+    return Kind.ROLE in entry.kinds and Kind.GRAMMAR not in entry.kinds and entry.given < USUAL_NAME

@@ -20,8 +20,9 @@ MIN_NEW_SHARE = 0.25
 MIN_LIKENESS = 0.25
 # Names are seldom written in the top part of the picture, or when nobody is in it.
 TOP_PART, LESS_LIKELY = 0.3, 0.5
-# Subtitles and headlines are wide, and must not use up the allowance that a name will need.
-SUBTITLE_WIDTH = 0.45
+# Subtitles and headlines are wide; they and clocks change often in the same place (so many times in so
+# many looks). Either sign lowers a patch's claim, so that they leave the allowance that a name will need.
+SUBTITLE_WIDTH, MANY_VISITS, REMEMBERED_LOOKS, CAN_WAIT = 0.45, 2, 100, 0.7
 # The detector finds a line of this many pixels, and the smaller title under it.
 DETECTED_HEIGHT = 11
 # A patch taller than this share of the picture is several lines, or text against clutter.
@@ -46,11 +47,13 @@ class Search:
         self.grey = self.strong = self.weak = self.still = self._lasting = blank
         self._recent = deque([blank] * STILL_LOOKS, maxlen=STILL_LOOKS)
         self._examined = blank.copy()
+        self._visited: deque[list[Rect]] = deque(maxlen=REMEMBERED_LOOKS)
         self._luma = blank
         self._savings = float(SAVINGS)
 
     def look(self, luma: Pixels) -> None:
         self._luma = luma
+        self._visited.append([])
         self.grey = cv2.resize(luma, self.picture[2:])
         self.strong, self.weak = strokes.edges(self.grey)
         self._recent.append(self.weak)
@@ -83,6 +86,7 @@ class Search:
             if (lines := self._detect(region, block, DETECTED_HEIGHT / height, patch.likeness)) is not None:
                 for rect in (patch.rect, *lines):
                     rect.cut(self._examined)[:] = rect.cut(self._lasting)
+                self._visited[-1].append(block)
                 found += lines
         return found
 
@@ -104,7 +108,8 @@ class Search:
                 likeness *= LESS_LIKELY
             if likeness >= MIN_LIKENESS:
                 wide = rect.width > SUBTITLE_WIDTH * self.picture.width
-                patches.append(Patch(rect, likeness * (LESS_LIKELY if wide else 1)))
+                visits = sum(2 * old.within(rect).area > rect.area for look in self._visited for old in look)
+                patches.append(Patch(rect, likeness * CAN_WAIT ** (wide + (visits >= MANY_VISITS))))
         return patches
 
     def _detect(self, region: Rect, block: Rect, scale: float, likeness: float) -> list[Rect] | None:

@@ -33,7 +33,10 @@ def _word(word: str, inside: bool, mixed: bool) -> str:
 
 
 def mend(text: str) -> str:
-    """Undo the slips that a recogniser makes between I and l, and between O and 0."""
+    """Undo the slips that a recogniser makes with spaces, with I, l and |, and with O and 0."""
+    # A change of script parts a name from its translation, or from an ornament read as a character.
+    text = re.sub("(?<=[A-Za-zÀ-ž])(?= ?[一-鿿])|(?<=[一-鿿])(?= ?[A-Z][a-z])", "|", text)
+    text = re.sub(r"(?<=\w )[lI](?=[A-Z][a-z]{2})", "|", text)
     words = unicodedata.normalize("NFKC", text).replace("|", " | ").split()
     for place, word in enumerate(words):
         if re.fullmatch(r"[l0]?[A-Z][A-Zl0'’-]+", word) and len(re.findall("[A-Z]", word)) > 2:

@@ -22,7 +22,7 @@ MAX_WORDS = 4
 # "Dr", "Senator".
 ADDRESSED = 1.5
 # The whole phrase is a known place or expression; it ends or begins as places do.
-KNOWN_PHRASE, ENDS_AS_SITE, OPENS_AS_PLACE = -5.0, -1.5, -2.0
+KNOWN_PHRASE, ENDS_AS_SITE, OPENS_AS_PLACE = -5.0, -1.0, -2.0
 # "BBC", or a scrap of a logo.
 ABBREVIATION = -3.0
 LOWER_CASE = -1.5
@@ -160,7 +160,7 @@ def _name_odds(written: Sequence[str], addressed: bool = False) -> float:
         if first_family > 1:
             odds = max(odds, first_family + last_given + SURNAME_FIRST)
         odds += sum(min(0.5, max(part)) + EACH_WORD_PAST_TWO for part in middle)
-        odds += ENDS_AS_SITE * (Kind.SITE in look_up(full[-1]).kinds) * (1 if last_family >= -1 else 2)
+        odds += ENDS_AS_SITE * (Kind.SITE in look_up(full[-1]).kinds)
         odds += OPENS_AS_PLACE * (Kind.OPENER in look_up(full[0]).kinds)
     known = look_up(whole).kinds
     if Kind.PLACE in known or (len(written) > 1 and Kind.WORD in known) or Kind.TIME in known:
@@ -181,8 +181,7 @@ def _word_odds(word: str) -> tuple[float, float]:
     for half in halves:
         entry = look_up(half)
         odd = entry is UNLISTED and half.isascii() and not re.search("[aeiouy]", half)
-        never = entry.family < -5 and (Kind.NAME not in entry.kinds or Kind.GRAMMAR in entry.kinds)
-        low = WORD_ODDS[0] * (1 + never)
+        low = WORD_ODDS[0] * (2 if Kind.GRAMMAR in entry.kinds and entry.family < WORD_ODDS[0] else 1)
         given += min(max(entry.given + ABBREVIATION * odd, low), WORD_ODDS[1]) / len(halves)
         family += min(max(entry.family + ABBREVIATION * odd, low), WORD_ODDS[1]) / len(halves)
     return given, family

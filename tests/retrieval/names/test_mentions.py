@@ -17,7 +17,7 @@ def caption(text, start=0.0, certainty=1.0, **changes):
     return [
         Overlay(
             Reading(line, certainty),
-            Box(0.1, 0.7 + 0.07 * row, 0.3, 0.045 if row else 0.06),
+            Box(0.1, 0.7 + 0.07 * row, len(line) * (0.015 if row else 0.02), 0.045 if row else 0.06),
             Span(start, start + 3),
             **changes,
         )
@@ -36,6 +36,8 @@ def names(overlays, shots=()):
         ("LIAM O'DONNELL", "Liam O'Donnell", None),
         ("PIET VAN DER BERG / Farmer", "Piet van der Berg", "Farmer"),
         ("Holly Wood / Head of Sales", "Holly Wood", "Head of Sales"),
+        ("Paul Street / Farmer", "Paul Street", "Farmer"),
+        ("Lucy Marsh lOxfam", "Lucy Marsh", "Oxfam"),
         ("Sarah / Student", "Sarah", "Student"),
         ("Tom McBride | Filmmaker", "Tom McBride", "Filmmaker"),
         ("JOHN SMITH Political Correspondent", "John Smith", "Political Correspondent"),
@@ -80,11 +82,19 @@ def test_a_name_is_parted_from_its_title(text, name, title):
         "“We shall overcome” / Peter Lawson",
         "Peter Lawson / 1931 - 2019",
         "Thank you, Michael.",
+        "BANKS IN TROUBLE / Morgan Stanley",
         "www.johnsmith.com",
     ],
 )
 def test_other_text_names_nobody(text):
     assert names(caption(text)) == []
+
+
+@pytest.mark.parametrize("second", ["John Bickel", "Hunter Davies", "Maria Conti"])
+def test_names_listed_in_one_size_are_credits(second):
+    first, under = caption(f"Charlie Ward / {second}")
+    under = replace(under, box=under.box._replace(width=0.02 * len(second), height=0.06))
+    assert names([first, under]) == []
 
 
 def test_a_bare_name_among_credits_is_a_credit():
@@ -108,7 +118,9 @@ def test_a_name_on_a_wall_behind_the_speaker_is_a_sign():
 
 def test_a_surname_set_under_the_given_name_is_joined_to_it():
     first, second = caption("HELEN / BARNARD")
-    assert names([first, replace(second, box=second.box._replace(height=0.06))]) == ["Helen Barnard"]
+    assert names([first, replace(second, box=second.box._replace(width=0.14, height=0.06))]) == [
+        "Helen Barnard"
+    ]
 
 
 def test_a_doubtful_spelling_joins_the_sure_one():
