@@ -1,6 +1,6 @@
 """Measure how many speakers are named from late subtitles alone, with caption reading off.
 
-    python benchmarks/subtitles.py FOLDER [--kit classic]
+    python -m benchmarks.subtitles FOLDER [--kit classic]
 
 FOLDER holds videos, and speakers/STEM.rttm with the true turns under real names. The subtitles are written
 from those turns as live captioners write them: ">> FULL NAME:" at first, and the surname after that. A
@@ -17,8 +17,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import pysubs2
-from cached import add_options, evidence_of, options_of
 
+from benchmarks.cached import add_options, evidence_of, options_of
 from index.evidence import Evidence
 from index.names import name_key
 from index.spans import Span, intersect, total

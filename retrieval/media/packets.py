@@ -1,6 +1,6 @@
 """Read a file's packets past any damage, with timestamps that do not jump."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import av
@@ -19,7 +19,7 @@ _STATE_THEIR_LENGTH = {"mov", "matroska", "mxf", "flv", "asf", "flac"}
 class Packets:
     """Every packet in the file, then an empty one for each of the programme's streams, to drain it."""
 
-    def __init__(self, container: InputContainer, programme: list[Stream]) -> None:
+    def __init__(self, container: InputContainer, programme: Sequence[Stream]) -> None:
         self._container, self._programme = container, programme
         # The timestamp, in seconds, of the moment that a player shows as 0:00.
         self.origin = (container.start_time or 0) / av.time_base

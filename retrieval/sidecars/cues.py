@@ -11,6 +11,8 @@ from index.spans import Span
 
 _VOICE_TAG = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>|</v>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|<[\d:.]+>")
+# Colour codes for terminals, control characters and marks of writing direction.
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\u200e\u200f\ufeff]")
 
 
 @dataclass(frozen=True)
@@ -30,16 +32,18 @@ def tagged_cue(span: Span, text: str, voice: str | None = None) -> Cue:
     """From text with any of SRT's and WebVTT's tags and ASS's overrides, which real files mix freely."""
     parts = _VOICE_TAG.split(SSAEvent(text=text).plaintext)
     lines = [
-        Line(words, tidy(html.unescape(speaker or "")) or None)
+        Line(words, untagged(speaker or "") or None)
         for speaker, part in zip([voice, *parts[1::2]], parts[::2], strict=True)
         for line in part.split("\n")
-        if (words := tidy(html.unescape(_TAG.sub("", line))))
+        if (words := untagged(line))
     ]
     return Cue(span, tuple(lines))
 
 
+def untagged(text: str) -> str:
+    return tidy(html.unescape(_TAG.sub("", text)))
+
+
 def tidy(text: str) -> str:
     """With single spaces, composed accents and no control characters."""
-    return " ".join(
-        re.sub("[\0-\x1f\x7f-\x9f\u200e\u200f\ufeff]", " ", unicodedata.normalize("NFC", text)).split()
-    )
+    return " ".join(_CONTROL.sub(" ", unicodedata.normalize("NFC", text)).split())

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from index.spans import Span
+from retrieval.sidecars.cues import tidy
 from retrieval.sidecars.speech import Speech
 from retrieval.sidecars.text import line_error, quoted, read_text
 
@@ -24,7 +25,7 @@ MAX_LINE_LENGTH = 1000
 def read_rttm(path: Path) -> list[Speech]:
     found = []
     for number, written in enumerate(read_text(path).split("\n"), 1):
-        line = " ".join(written.split())
+        line = tidy(written)
         if _SKIPPED.match(line):
             continue
         if len(line) > MAX_LINE_LENGTH or not (fields := _SPEAKER.fullmatch(line)):

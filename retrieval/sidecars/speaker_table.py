@@ -5,6 +5,7 @@ import unicodedata
 from pathlib import Path
 
 from index.spans import Span
+from retrieval.sidecars.cues import untagged
 from retrieval.sidecars.speech import Speech
 from retrieval.sidecars.table import read_table
 from retrieval.sidecars.text import line_error, quoted
@@ -32,9 +33,10 @@ def read_speaker_table(path: Path) -> list[Speech]:
             raise line_error(path, row.line, str(error)) from error
         if span.seconds < 0:
             raise line_error(path, row.line, "the end comes before the start.")
-        if not row.cells["name"]:
+        # Names are often pasted from a web page or a chat, with their markup.
+        if not (name := untagged(row.cells["name"]).strip("*` ")):
             raise line_error(path, row.line, "the name is missing. A label such as 'speaker 1' will do.")
-        found.append(Speech(span, " ".join(row.cells["name"].split()), row.cells["video"]))
+        found.append(Speech(span, name, row.cells["video"]))
     return found
 
 

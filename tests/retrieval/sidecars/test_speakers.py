@@ -60,6 +60,7 @@ def test_rttm_is_read_as_people_write_it(tmp_path, content):
         EUROPEAN.partition("\n")[2],
         CSV.partition("\n")[2],
         CSV.replace(",", "\t"),
+        CSV.replace("Ann Lee", "<b>Ann&nbsp;Lee</b>").replace("José Núñez", "**José Núñez**"),
         CSV.replace("1080.5", '"1,080.5"'),
         CSV.replace("1080.5", "00:18:00.500").replace("70.5", "1:10.5"),
         CSV.replace("start,end,name", "Interviews, week 3\n\nStart (s), End time, Speaker,") + ",,\n",
