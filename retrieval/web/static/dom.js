@@ -55,12 +55,15 @@ export function icon(name) {
   return svg;
 }
 
-export const iconButton = (name, label, onclick) =>
-  h("button.icon", { type: "button", title: label, "aria-label": label, onclick }, icon(name));
+export const iconButton = (name, label, onclick, key) =>
+  h("button.icon", { type: "button", title: label, "aria-label": label, "data-key": key, onclick }, icon(name));
 
 /** A button that shows the key which presses it. */
 export const keyButton = (label, key, onclick, symbol) =>
   h("button", { type: "button", "data-key": key, onclick }, symbol && icon(symbol), label, h("kbd", { "aria-hidden": "true" }, key.toUpperCase()));
+
+/** A key that has no button on show. */
+export const shortcut = (key, onclick) => h("button", { hidden: true, "data-key": key, onclick });
 
 /** A modal dialog that is gone once it is closed, as a click beside it does. */
 export function openDialog(kind, label, ...children) {

@@ -8,7 +8,7 @@ import { state } from "./notices.js";
 const FILTERS = ["role", "from", "to", "channel", "programme", "video", "with", "min_seconds", "min_score"];
 const PER_PAGE = 60;
 
-const filtered = (changes) => altered({ ...changes, page: null, person: null, play: null });
+const filtered = (changes) => altered({ page: null, person: null, play: null, ...changes });
 const cleared = () => filtered(Object.fromEntries(FILTERS.map((name) => [name, null])));
 const pageOf = (params) => Math.max(1, parseInt(params.get("page")) || 1);
 
@@ -69,8 +69,10 @@ export function filterBar(params, channels, ...first) {
 
 export function pager(params, more) {
   const page = pageOf(params);
-  const to = (number, ...content) => h("a.button", { href: altered({ page: number > 1 ? number : null, person: null, play: null }) }, content);
-  return (more || page > 1) && h("nav.pager", { "aria-label": "Pages" }, page > 1 && to(page - 1, icon("left"), "Previous"), `Page ${page}`, more && to(page + 1, "Next", icon("right")));
+  const to = (rel, number, ...content) => h("a.button", { rel, href: filtered({ page: number > 1 ? number : null }) }, content);
+  const previous = page > 1 && to("prev", page - 1, icon("left"), "Previous");
+  const next = more && to("next", page + 1, "Next", icon("right"));
+  return (previous || next) && h("nav.pager", { "aria-label": "Pages" }, previous, `Page ${page}`, next);
 }
 
 /** Awaits a page of a list. A filter that the server refuses leaves it empty, so that it can be put right. */

@@ -2,7 +2,7 @@
 
 import { altered, link } from "./address.js";
 import { get, library, url } from "./api.js";
-import { h, icon, placed } from "./dom.js";
+import { h, icon, placed, shortcut } from "./dom.js";
 import { hitDownloads } from "./downloads.js";
 import { split } from "./edits.js";
 import { picture } from "./faces.js";
@@ -19,7 +19,7 @@ export function thumbnail(video, src, ...over) {
   return h("span.frame", icon(video.width ? "film" : "voice"), video.width > 0 && h("span.still", { style: shape }, picture(src), over));
 }
 
-export function hitCard(hit, withName) {
+export function hitCard(hit, note) {
   const box = hit.box && h("i.box", { "data-role": hit.role, style: placed(hit.box) });
   const still = thumbnail(hit, url(`videos/${hit.video_id}/shots/${hit.shot}`), box);
   still.append(h("span.length", duration(hit.end - hit.start)));
@@ -30,25 +30,20 @@ export function hitCard(hit, withName) {
       { href: altered({ play: hitKey(hit) }), title: dotted(fileName(hit), sure(hit.score)) },
       still,
       h("span.caption", roleTag(hit.role), h("small", clock(hit.start))),
-      withName && h("bdi.name", nameOf(hit)),
+      note && h("bdi.name", note),
       hit.says && h("q", hit.says),
     ),
     h("button.reject", { "data-key": "x", tabindex: -1, title: "Not this person (X)", "aria-label": "Not this person", onclick: () => split(hit, hit.number) }, icon("close")),
   );
 }
 
-/** Hidden buttons by which the arrow keys move along the hits. */
-export function hitArrows() {
-  const arrow = (key, step) => {
-    const onclick = () => {
-      const links = [...document.querySelectorAll(".hit > a")];
-      const at = links.indexOf(document.activeElement);
-      links[at < 0 ? 0 : at + step]?.focus();
-    };
-    return h("button", { hidden: true, "data-key": key, onclick });
-  };
-  return [arrow("arrowleft", -1), arrow("arrowright", 1)];
+function focusHit(step) {
+  const links = [...document.querySelectorAll(".hit > a")];
+  const at = links.indexOf(document.activeElement);
+  links[at < 0 ? 0 : at + step]?.focus();
 }
+
+export const hitArrows = () => [shortcut("arrowleft", () => focusHit(-1)), shortcut("arrowright", () => focusHit(1))];
 
 function section(hits, onePerson) {
   const [first] = hits;
@@ -61,7 +56,7 @@ function section(hits, onePerson) {
       h("small", broadcast(first)),
       onePerson && h("button.quiet", { onclick: () => split(first) }, "Not them in this video"),
     ),
-    h("div.hits", hits.map((hit) => hitCard(hit, !onePerson))),
+    h("div.hits", hits.map((hit) => hitCard(hit, !onePerson && nameOf(hit)))),
   );
 }
 

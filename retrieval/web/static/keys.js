@@ -13,7 +13,7 @@ const HELP = {
     Enter: "Play it",
     X: "Not this person",
   },
-  Playing: { Space: "Play or pause", "← →": "Previous or next hit", F: "Full screen", Esc: "Close" },
+  Playing: { Space: "Play or pause", "← →": "Previous or next hit; on a timeline, 5 s", F: "Full screen", Esc: "Close" },
 };
 
 // Keys that are typed while the page is changing wait for it. Dropped, they would leave the rest of a
@@ -45,10 +45,10 @@ function press(key) {
 
 function replay(key) {
   const input = document.activeElement;
+  if (key === "Enter") return typing() ? input.form?.requestSubmit() : input.closest(".hit > a")?.click();
   if (!typing()) return press(key.toLowerCase());
-  if (key === "Enter") return input.form.requestSubmit();
   if (key === "Backspace") input.value = input.value.slice(0, -1);
-  else if (key.length === 1) input.value += key;
+  else if (key.length === 1) input.setRangeText(key, input.selectionStart, input.selectionEnd, "end");
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
@@ -57,10 +57,12 @@ addEventListener("keydown", (event) => {
   const key = `${control ? "control " : ""}${event.shiftKey && control ? "shift " : ""}${event.key}`;
   const ownSpace = key === " " && event.target.matches("button, summary");
   const ownArrow = key.startsWith("Arrow") && event.target.matches("input");
-  if (event.defaultPrevented || event.altKey || ownSpace || ownArrow || typing()) return;
+  // A dialog whose edit is under way is about to close, so what is typed now is for what comes after it.
+  const submitted = changes && event.target.closest(".sheet");
+  if (event.defaultPrevented || event.altKey || ((ownSpace || ownArrow || typing()) && !submitted)) return;
   // Only moving about repeats: a key that is held down must not make edit after edit.
   if (event.repeat && (changes || !/^(j|k|Arrow.*)$/.test(key))) return;
-  if (changes && /^(.|Enter|Backspace|control z)$/u.test(key)) held.push(key);
+  if (changes && /^(.|Enter|Backspace|ArrowLeft|ArrowRight|control z)$/u.test(key)) held.push(key);
   else if (!press(key.toLowerCase())) return;
   event.preventDefault();
 });

@@ -30,7 +30,7 @@ let shown = {};
 let latest;
 
 /** A view is a function from the address to `{title, body}`, and perhaps the `hits` that can be played, the
- * `params` that it has settled, and what to do on `leave`. */
+ * `params` that it has settled, and what to do on `enter` and `leave`. */
 async function build(place) {
   const view = VIEWS.get(place.view)?.[place.id ? 1 : 0];
   const home = h("a.button", { href: link("people") }, "Show everyone");
@@ -66,7 +66,7 @@ function swap(view, scroll = 0) {
   document.title = `${view.title} · retrieve`;
   scrollTo(0, scroll);
   if (field) document.getElementById(field)?.focus();
-  main.querySelector(".queue [aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  view.enter?.();
   for (const tab of document.querySelectorAll("header nav a")) {
     tab.ariaCurrent = tab.hash === link(here().view) ? "page" : null;
   }
@@ -80,16 +80,10 @@ function switchTheme() {
   root.dataset.theme = localStorage.theme = wanted === system ? "" : wanted;
 }
 
-const tool = (key, ...button) => {
-  const element = iconButton(...button);
-  element.dataset.key = key;
-  return element;
-};
-
 fill(
   document.getElementById("tools"),
-  tool("control z", "undo", "Undo the latest edit", undo),
-  tool("?", "keys", "Keys", showKeys),
+  iconButton("undo", "Undo the latest edit", undo, "control z"),
+  iconButton("keys", "Keys", showKeys, "?"),
   iconButton("theme", "Switch between light and dark", switchTheme),
 );
 startSearchBox();

@@ -22,19 +22,24 @@ export function player(video, { start, end, at = start, person, poster, autoplay
   const seek = (time) => tape.seek(Math.min(last, Math.max(start, time) + PAST_CUT));
 
   const shape = video.width ? video.width / video.height : 16 / 9;
-  const screen = h("div.screen", { onclick: toggle }, video.width ? picture(poster) : icon("voice"), element, marks.layer);
+  // The last frame of one stretch stays on show while the next one opens.
+  const held = h("canvas");
+  element.addEventListener("pause", () => {
+    [held.width, held.height] = [element.videoWidth, element.videoHeight];
+    held.getContext("2d").drawImage(element, 0, 0);
+  });
+  const screen = h("div.screen", { onclick: toggle }, video.width ? [picture(poster), held, element, marks.layer] : icon("voice"));
   screen.style.setProperty("--shape", shape);
-  const playButton = iconButton("play", "Play or pause", toggle);
+  const playButton = iconButton("play", "Play or pause", toggle, " ");
   const soundButton = iconButton(muted ? "muted" : "sound", "Sound on or off", () => {
     element.muted = muted = !muted;
     fill(soundButton, icon(muted ? "muted" : "sound"));
   });
-  const fullButton = iconButton("full", "Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : node.requestFullscreen()));
-  [playButton.dataset.key, fullButton.dataset.key] = [" ", "f"];
+  const enlarge = () => (document.fullscreenElement ? document.exitFullscreen() : node.requestFullscreen());
   let dragging = false;
   const slider = h("input", { type: "range", min: start, max: end, step: "any", "aria-label": "Time", oninput: () => (dragging = true), onchange: release });
   const readout = h("output");
-  const controls = h("div.controls", playButton, slider, readout, soundButton, fullButton);
+  const controls = h("div.controls", playButton, slider, readout, soundButton, iconButton("full", "Full screen", enlarge, "f"));
   const node = h("div.player", h("div.stage", screen), controls);
 
   function release() {
@@ -44,7 +49,7 @@ export function player(video, { start, end, at = start, person, poster, autoplay
 
   function toggle() {
     if (tape.playing) return tape.pause();
-    if (tape.time >= last) seek(start);
+    if (tape.time >= last || (element.ended && !tape.waiting)) seek(start);
     tape.play();
   }
 
@@ -75,6 +80,7 @@ export function player(video, { start, end, at = start, person, poster, autoplay
   frame = requestAnimationFrame(tick);
   return {
     node,
+    skip: (seconds) => seek(tape.time + seconds),
     playFrom(time) {
       seek(time);
       tape.play();

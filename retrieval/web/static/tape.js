@@ -2,8 +2,11 @@
 
 import { get, request, url } from "./api.js";
 
-// A stretch plays only once all of it is converted. The next one is converted while it plays.
-const STRETCH_SECONDS = 8;
+// A stretch plays only once all of it is converted, so the first is short. Each next one is converted
+// meanwhile, and is longer, since every join is a small gap in the sound.
+const FIRST_SECONDS = 4;
+const GROWTH = 1.5;
+const LONGEST_SECONDS = 30;
 // Less than this at the end of a video is not worth a stretch, and may hold no frame.
 const CRUMB_SECONDS = 0.2;
 
@@ -19,7 +22,7 @@ export class Tape {
   constructor(element, video, last, failed) {
     Object.assign(this, { element, id: video.video_id, last, failed, playing: false });
     element.addEventListener("ended", () => {
-      if (!this.#direct && this.#stretch.end < last - CRUMB_SECONDS) this.seek(this.#stretch.end);
+      if (!this.#direct && this.#stretch.end < last) this.seek(this.#stretch.end);
       else this.pause();
     });
     element.addEventListener("error", () => {
@@ -49,13 +52,15 @@ export class Tape {
         if (!this.element.src) this.element.src = url(`videos/${this.id}/file`);
       } else if (time < this.#stretch.start || time >= this.#stretch.end) {
         this.element.pause();
-        const stretch = this.#next?.start === time ? this.#next : this.#convert(Math.max(0, Math.min(time, this.last - CRUMB_SECONDS)));
+        const start = Math.max(0, Math.min(time, this.last - CRUMB_SECONDS));
+        const stretch = this.#next?.start === start ? this.#next : this.#convert(start, FIRST_SECONDS);
         const blob = await stretch.blob;
         if (superseded()) return;
         this.#load(stretch, blob);
       }
+      // Before the file has opened, this sets where it will start.
       this.element.currentTime = time - this.#stretch.start;
-      if (!this.#direct || time === 0) this.#wanted = null;
+      if (!this.#direct) this.#wanted = null;
       if (this.playing) this.play();
     } catch (error) {
       if (!superseded()) this.failed(error);
@@ -82,8 +87,8 @@ export class Tape {
     this.element.load();
   }
 
-  #convert(start) {
-    const end = Math.min(start + STRETCH_SECONDS, this.last);
+  #convert(start, seconds) {
+    const end = start + seconds < this.last - CRUMB_SECONDS ? start + seconds : this.last;
     const blob = request(url(`videos/${this.id}/stretch`, { start, end })).then((response) => response.blob());
     // A failure matters only if the stretch comes to be played.
     blob.catch(() => {});
@@ -94,6 +99,7 @@ export class Tape {
     URL.revokeObjectURL(this.element.src);
     this.element.src = URL.createObjectURL(blob);
     this.#stretch = stretch;
-    this.#next = stretch.end < this.last - CRUMB_SECONDS ? this.#convert(stretch.end) : null;
+    const seconds = Math.min((stretch.end - stretch.start) * GROWTH, LONGEST_SECONDS);
+    this.#next = stretch.end < this.last ? this.#convert(stretch.end, seconds) : null;
   }
 }

@@ -11,7 +11,7 @@ const TICK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 720
 const TICKS = 8;
 const CLOSEST_SECONDS = 10;
 
-/** A click calls `playFrom` with a time. Returns the element, and the function that moves its playhead. */
+/** A click calls `playFrom` with a time. `reveal` scrolls to the lane of the `chosen` person. */
 export function timeline(video, chosen, playFrom) {
   const share = (seconds) => percent(seconds / video.seconds);
   const ruler = h("div.track");
@@ -55,6 +55,11 @@ export function timeline(video, chosen, playFrom) {
   const zooming = h("div.row.end", iconButton("minus", "Zoom out", () => setZoom(zoom / 2)), iconButton("plus", "Zoom in", () => setZoom(zoom * 2)));
   return {
     node: h("section.timeline", { "aria-label": "Timeline" }, h("div.row", Object.keys(ROLES).map(roleTag), zooming), scroller),
-    moveTo: (time) => (playhead.style.left = share(time)),
+    reveal: () => (scroller.scrollTop = (sheet.querySelector(".chosen")?.offsetTop ?? 0) - scroller.clientHeight / 2),
+    moveTo(time, playing) {
+      playhead.style.left = share(time);
+      const ahead = playing && zoom > 1 ? playhead.offsetLeft - scroller.scrollLeft : 0;
+      if (ahead < 0 || ahead > ruler.clientWidth / zoom + 1) scroller.scrollLeft = playhead.offsetLeft;
+    },
   };
 }

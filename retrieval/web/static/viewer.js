@@ -2,7 +2,7 @@
 
 import { altered, go, here, link } from "./address.js";
 import { url } from "./api.js";
-import { fill, h, icon, iconButton, keyButton, openDialog } from "./dom.js";
+import { fill, h, icon, iconButton, keyButton, openDialog, shortcut } from "./dom.js";
 import { split, undo } from "./edits.js";
 import { broadcast, clock, dotted, fileName, nameOf, sure } from "./format.js";
 import { hitKey, roleTag } from "./hits.js";
@@ -12,12 +12,7 @@ let dialog, playing, played;
 
 const show = (hit) => go(altered({ play: hit && hitKey(hit) }), { replace: true });
 
-function step(symbol, label, hit) {
-  const button = iconButton(symbol, label, () => show(hit));
-  button.dataset.key = `arrow${symbol}`;
-  button.disabled = !hit;
-  return button;
-}
+const step = (side, label, hit) => Object.assign(iconButton(side, label, () => show(hit), `arrow${side}`), { disabled: !hit });
 
 function reason({ cue, confidence }) {
   return h("li", cue, confidence != null && h("small", ` ${sure(confidence)}`));
@@ -60,7 +55,7 @@ export function syncViewer(hits) {
       h("ul.cues", { "aria-label": "Evidence" }, h("li", "Evidence"), hit.evidence.map(reason)),
       keyButton("Not this person", "x", () => split(hit, hit.number)),
       h("a.button", { href: link(`videos/${hit.video_id}`, { t: hit.start, person: hit.person }) }, icon("film"), "Timeline"),
-      h("button", { hidden: true, "data-key": "control z", onclick: undo }),
+      shortcut("control z", undo),
     ),
   );
   heading.focus();

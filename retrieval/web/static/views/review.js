@@ -5,12 +5,14 @@ import { get, library } from "../api.js";
 import { h, keyButton } from "../dom.js";
 import { personLine } from "../faces.js";
 import { nothing, pager, paging, tabs } from "../filters.js";
+import { fileName } from "../format.js";
 import { hitArrows, hitCard } from "../hits.js";
 import { emptyLibrary, state } from "../notices.js";
 import { profile } from "../profile.js";
 
 // Enough to recognise someone by, and to spot a stranger among.
 const HITS_SHOWN = 24;
+const HINTS = { "← →": "choose a hit", Enter: "play", X: "not this person", "Ctrl Z": "undo" };
 
 // The place in the queue of the person last shown. Once they are named, whoever moves up into it is next.
 let last = {};
@@ -36,26 +38,31 @@ export async function reviewView({ params }) {
   const [person, hits] = await Promise.all([get(`people/${who}`), get("hits", { who, limit: HITS_SHOWN })]);
   last = { person: who, at };
 
-  const addressOf = (n) => altered({ person: queue[n].person, play: null });
-  const step = (label, key, n, pages) => {
-    const beyond = document.querySelector.bind(document, `.pager a:${pages}-child`);
-    const button = keyButton(label, key, () => (queue[n] ? lines[n] : beyond())?.click());
-    button.disabled = !queue[n] && !(n < 0 ? paging(params).offset : page.more);
-    return button;
-  };
-  const lines = queue.map((each, n) => h("a.line", { href: addressOf(n), "aria-current": n === at && "true" }, personLine(each)));
+  const line = (each) => h("a.line", { href: altered({ person: each.person, play: null }), "aria-current": each.person === who && "true" }, personLine(each));
+  const lines = queue.map(line);
+  const list = h("nav.queue", { "aria-label": "Queue" }, lines);
+  const pages = h("div", pager(params, page.more));
+  const step = (label, key, next) => Object.assign(keyButton(label, key, () => next.click()), { disabled: !next });
+  const back = step("Back", "k", lines[at - 1] ?? pages.querySelector("[rel=prev]"));
+  const skip = step("Skip", "j", lines[at + 1] ?? pages.querySelector("[rel=next]"));
+  const hints = Object.entries(HINTS).map(([key, does]) => h("span", h("kbd", key), does));
+  const { scrollTop, scrollLeft } = document.querySelector(".queue") ?? list;
   return {
     title: "Review",
     params: { person: who },
     hits: hits.items,
+    enter() {
+      list.scrollTo(scrollLeft, scrollTop);
+      lines[at].scrollIntoView({ block: "nearest", inline: "nearest" });
+    },
     body: h(
       "div.review",
-      h("aside", which, h("nav.queue", { "aria-label": "Queue" }, lines), pager(params, page.more)),
+      h("aside", which, list, pages),
       h(
         "section",
-        profile(person, step("Back", "k", at - 1, "first"), step("Skip", "j", at + 1, "last")),
-        h("div.hits", hits.items.map((hit) => hitCard(hit))),
-        h("p.hints", h("span", h("kbd", "←"), h("kbd", "→"), "choose a hit"), h("span", h("kbd", "Enter"), "play"), h("span", h("kbd", "X"), "not this person"), h("span", h("kbd", "Ctrl Z"), "undo"), h("a.end", { href: link(`people/${who}`) }, "All their hits")),
+        profile(person, back, skip),
+        h("div.hits", hits.items.map((hit) => hitCard(hit, fileName(hit)))),
+        h("p.hints", hints, h("a.end", { href: link(`people/${who}`) }, "All their hits")),
         hitArrows(),
       ),
     ),

@@ -2,12 +2,14 @@
 
 import { altered } from "../address.js";
 import { get, url } from "../api.js";
-import { h } from "../dom.js";
+import { h, shortcut } from "../dom.js";
 import { videoDownloads } from "../downloads.js";
 import { broadcast, clock, counted, dotted, duration, fileName } from "../format.js";
 import { state } from "../notices.js";
 import { player } from "../player.js";
 import { timeline } from "../timeline.js";
+
+const SKIP_SECONDS = 5;
 
 export async function videoView({ id, params }) {
   const video = await get(`videos/${id}`);
@@ -16,7 +18,7 @@ export async function videoView({ id, params }) {
   let wasPlaying = false;
 
   function onTime(time, playing) {
-    lanes.moveTo(time);
+    lanes.moveTo(time, playing);
     // The address keeps the moment at which the video was paused.
     if (wasPlaying && !playing) history.replaceState(null, "", altered({ t: time.toFixed(2) }));
     wasPlaying = playing;
@@ -28,11 +30,14 @@ export async function videoView({ id, params }) {
   const damage = video.lost.map(([start, end]) => `${clock(start)} to ${clock(end)}`).join(", ");
   return {
     title: fileName(video),
+    enter: lanes.reveal,
     leave: screen.stop,
     body: [
       h("div.title", h("h1", { title: video.video }, fileName(video)), h("p.muted", facts), h("div.end", videoDownloads(video))),
       damage && h("p.problem", `Damaged: nothing could be decoded from ${damage}.`),
       screen.node,
+      shortcut("arrowleft", () => screen.skip(-SKIP_SECONDS)),
+      shortcut("arrowright", () => screen.skip(SKIP_SECONDS)),
       video.lanes.length ? lanes.node : state("person", "Nobody was found in this video"),
     ],
   };

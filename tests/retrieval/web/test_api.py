@@ -1,0 +1,198 @@
+import io
+import json
+import os
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from retrieval import Query
+from retrieval.fields import hit_fields
+from retrieval.web import downloads
+from tests.made_up import sample
+from tests.retrieval.media.recordings import play
+from tests.retrieval.web.footage import shelve
+
+
+def items(client, path, field, **params):
+    return [item[field] for item in client.get(f"/api/{path}", params=params).json()["items"]]
+
+
+def test_hits_are_those_of_the_command_line(client, library):
+    served = client.get("/api/hits?who=lee ann").json()["items"]
+    printed = [hit_fields(hit) for hit in library.query("Ann Lee")]
+    assert len(served) == len(printed) == 4
+    for ours, theirs in zip(served, printed, strict=True):
+        assert [each["cue"] for each in ours.pop("evidence")] == [e["cue"] for e in theirs.pop("evidence")]
+        assert {key: ours[key] for key in theirs} == theirs
+
+
+@pytest.mark.parametrize(
+    ("filters", "channels"),
+    [
+        ({"role": "silent"}, ["Two"] * 2),
+        ({"role": ["silent", "speaking"], "sort": "date"}, ["One"] * 2 + ["Two"] * 2),
+        ({"to": "2019"}, ["One"] * 2),
+        ({"from": "2019-06"}, ["Two"] * 2),
+        ({"channel": "one"}, ["One"] * 2),
+        ({"with": "Leeming"}, ["Two"]),
+        ({"says": "good evening"}, ["One"]),
+    ],
+)
+def test_filters_narrow_the_hits(client, library, filters, channels):
+    assert items(client, "hits", "channel", who="p1", **filters) == channels
+
+
+@pytest.mark.parametrize("path", ["people?", "videos?", "hits?who=p1&", "hits?who=p1&sort=date&"])
+def test_pages_add_up_to_the_whole(client, library, path):
+    whole = client.get(f"/api/{path}").json()["items"]
+    pages = [client.get(f"/api/{path}limit=1&offset={n}").json() for n in range(len(whole))]
+    assert [page["items"][0] for page in pages] == whole
+    assert [page["more"] for page in pages] == [True] * (len(whole) - 1) + [False]
+
+
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        ("lee", ["Ann Lee", "Zoë Leeming"]),
+        ("LEE a", ["Ann Lee"]),
+        ("zoe", ["Zoë Leeming"]),
+        ("p2", [None]),
+        ("ee", []),
+        ("%", []),
+    ],
+)
+def test_names_complete_from_the_start_of_any_word(client, library, typed, names):
+    assert [each["name"] for each in client.get("/api/completions", params={"typed": typed}).json()] == names
+
+
+def test_misspelt_name_offers_the_nearest(client, library):
+    answer = client.get("/api/hits?who=Anne Lee")
+    assert (answer.status_code, answer.json()["choices"][0]) == (404, "Ann Lee")
+
+
+def test_evidence_for_a_name_goes_when_the_name_does(client, library):
+    (caption,) = client.get("/api/people/p1").json()["readings"]
+    assert (caption["source"], caption["video"]["video"]) == ("caption", "/archive/news.mp4")
+    library.name("p1", "Someone Else")
+    assert [each["source"] for each in client.get("/api/people/p1").json()["readings"]] == ["user"]
+
+
+def test_edits_go_into_the_log_and_come_out_again(client, library):
+    before = library.groups()
+    client.post("/api/people/p2/name", json={"name": "Bob Stone", "aliases": ["Bobby"]})
+    client.post("/api/people/p2/merge", json={"others": ["p3"]})
+    part = client.post("/api/people/p1/split", json={"video_id": 2}).json()["person"]
+    hit = client.post("/api/people/p2/split", json={"video_id": 1, "number": 2}).json()["person"]
+    assert library.where("Bobby") == [("news", 3), ("news", 4), ("news", 5)]
+    assert (library.where(part), library.where(hit)) == ([("talk", 0), ("talk", 1)], [("news", 2)])
+    assert [client.post("/api/undo").json()["kind"] for _ in range(4)] == ["split", "split", "merge", "name"]
+    assert library.groups() == before
+
+
+def test_someone_elses_hit_is_not_split_off(client, library):
+    assert client.post("/api/people/p1/split", json={"video_id": 1, "number": 2}).status_code == 400
+    assert not library.edits()
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [
+        ("hits", "Give a name"),
+        ("hits?who=p1&from=May", "not a date"),
+        ("hits?who=p1&from=2020&to=2019", "is after"),
+        ("hits?who=p1&role=singing", "role"),
+        ("people?limit=100000", "limit"),
+        ("people/p99", "not in the library"),
+        ("videos/99", "no video 99"),
+        ("videos/99999999999999999999/poster", "video"),
+        ("videos/1/stretch?start=nan&end=1", "start"),
+        ("videos/1/stretch?start=70&end=71", "lies in the video"),
+        ("videos/1/file", "offline"),
+        ("hits/export?who=p1&role=offscreen&format=edl", "no hits"),
+    ],
+)
+def test_bad_request_gets_one_line_that_names_the_cause(client, library, path, message):
+    answer = client.get(f"/api/{path}")
+    assert answer.is_client_error and message in answer.json()["detail"]
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(text=st.text(), name=st.sampled_from(["who", "says", "with", "video", "channel", "from", "typed"]))
+def test_no_text_breaks_a_search(client, library, text, name):
+    for path in ("hits", "people", "completions"):
+        assert client.get(f"/api/{path}", params={name: text}).status_code in (200, 404, 422)
+
+
+def test_looking_does_not_create_a_library(client, empty):
+    assert client.get("/api/library").json()["videos"] == 0
+    assert client.post("/api/undo").status_code == 400
+    assert not empty.folder.exists()
+
+
+def test_description_covers_the_routes_and_no_page_needs_the_internet(client):
+    described = client.get("/openapi.json").json()
+    assert {"/api/hits", "/api/undo", "/api/videos/{video}/stretch"} <= described["paths"].keys()
+    assert {"start", "role", "box", "evidence"} <= set(described["components"]["schemas"]["Hit"]["required"])
+    assert client.get("/docs").status_code == client.get("/redoc").status_code == 404
+
+
+def test_file_is_served_by_range_until_something_else_takes_its_place(client, empty, tmp_path):
+    video = shelve(empty, path := tmp_path / "news.mp4")
+    answer = client.get(f"/api/videos/{video}/file", headers={"Range": "bytes=4-7"})
+    assert (answer.status_code, answer.content, answer.headers["Content-Type"]) == (206, b"ftyp", "video/mp4")
+    path.write_text("private")
+    for route in ("file", "source", "stretch?start=0&end=1"):
+        assert client.get(f"/api/videos/{video}/{route}").status_code == 404
+
+
+@pytest.mark.parametrize("suffix", [".ts", ".mxf"])
+def test_stretch_holds_just_the_time_asked_for(client, empty, tmp_path, suffix):
+    video = shelve(empty, tmp_path / f"news{suffix}")
+    assert client.get(f"/api/videos/{video}/source").json() == {"direct": False}
+    stretch = tmp_path / "stretch.mp4"
+    stretch.write_bytes(client.get(f"/api/videos/{video}/stretch?start=12.4&end=14.4").content)
+    played = play(stretch)
+    assert played.recording.seconds == pytest.approx(2, abs=0.1)
+    assert played.beeps == pytest.approx([0.6, 1.6], abs=0.05)
+
+
+def test_file_whose_name_is_not_unicode_is_listed_and_exported(client, empty, tmp_path):
+    video = shelve(empty, path := tmp_path / os.fsdecode(b"caf\xe9.mp4"))
+    assert items(client, "hits", "video", who="Ann Lee") == [str(tmp_path / "caf?.mp4")]
+    assert "Ann_Lee" in client.get(f"/api/videos/{video}/export?format=rttm").text
+    path.unlink()
+    assert "offline" in client.get(f"/api/videos/{video}/source").json()["detail"]
+
+
+def test_export_holds_every_hit_that_fits_under_a_safe_name(client, library):
+    library.name("p1", "../Ann: Lée")
+    answer = client.get("/api/hits/export?who=p1&role=silent&format=json")
+    assert json.loads(answer.content) == [hit_fields(hit) for hit in library.query("p1", Query(("silent",)))]
+    assert answer.headers["Content-Disposition"].endswith("''_Ann_%20L%C3%A9e.json")
+
+
+@pytest.mark.parametrize("limit", ["MOST_HITS", "LONGEST_REEL_MINUTES"])
+def test_export_past_a_limit_is_refused_and_not_cut_short(client, library, monkeypatch, limit):
+    monkeypatch.setattr(downloads, limit, 0)
+    assert "Narrow the filters" in client.get("/api/hits/export?who=p1&format=mp4").json()["detail"]
+
+
+@pytest.mark.parametrize(("human", "found"), [("ann", ["p1"]), ("stranger", [])])
+def test_photo_finds_its_person_and_is_not_kept(client, library, monkeypatch, human, found):
+    seen = []
+
+    def describe(path, options):
+        seen.append(path)
+        return sample("sface", path.read_text(), "photo")
+
+    monkeypatch.setattr("retrieval.examples.describe_photo", describe)
+    assert [each["person"] for each in client.post("/api/photo", content=human).json()] == found
+    assert not seen[0].exists()
+
+
+def test_photo_with_no_face_gets_a_message(client, library, models):
+    Image.new("RGB", (200, 200), "grey").save(photo := io.BytesIO(), "JPEG")
+    answer = client.post("/api/photo", content=photo.getvalue())
+    assert answer.json()["detail"].startswith("This photo: no face")
