@@ -9,6 +9,7 @@ from index.box import Box
 from index.spans import Span
 from retrieval.names.overlay import Overlay, Reading
 from retrieval.names.roles import has_role
+from retrieval.names.spelling import mend
 from retrieval.names.wording import WORTH_READING, Wording, parse
 
 # Lines of one caption are on screen together for at least this share of the shorter one's time.
@@ -30,7 +31,7 @@ class Caption:
 
     @property
     def title(self) -> str | None:
-        following = [line.reading.text for line in self.after if line.reading.whole]
+        following = [mend(line.reading.text) for line in self.after if line.reading.whole]
         return self.wording.title or max(following, key=has_role, default=None)
 
 

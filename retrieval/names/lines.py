@@ -23,6 +23,8 @@ GLANCE_HEIGHTS, GLANCE_STRETCH = 7, 0.7
 CAREFUL_STRETCHES, CERTAIN = (1.0, 1.3), 0.95
 # Narrow type does not bear squeezing, so any reading below this gets one more try.
 LEGIBLE = 0.75
+# A name may run on, this many line heights, over something of its own shade: white over a white shirt.
+OVERRUN_HEIGHTS, HIDING_SHARE = 2.5, 0.5
 # Text below this share of the height is where captions go, wherever the faces are.
 LOWER_PART = 0.7
 
@@ -40,6 +42,9 @@ class Line:
         self.reading: Future[Reading] | None = None
         self._letters = rect.grown(0, -rect.height / 5, -rect.height / 5)
         self._edges = self._letters.cut(search.still).copy()
+        self._wide = rect.grown(OVERRUN_HEIGHTS * rect.height, 0, 0).within(search.picture)
+        left, _, right, _ = rect.scaled(search.zoom, -self._wide.left)
+        self._inner = slice(left, right)
         self._crops: list[Pixels] = []
 
     def is_in(self, search: Search, min_share: float = MIN_KEPT_SHARE) -> bool:
@@ -61,7 +66,7 @@ class Line:
             # Letters that had only just come when the line was found have now settled.
             self._edges = self._letters.cut(search.still).copy()
         if self.looks <= POOLED_LOOKS:
-            self._crops.append(search.crop(self.rect).copy())
+            self._crops.append(search.crop(self._wide).copy())
 
     def is_title_of(self, other: "Line") -> bool:
         """Whether this lies just under the other line, or just after it."""
@@ -70,8 +75,8 @@ class Line:
 
     def read(self, before: Sequence[Future[Reading]]) -> Reading:
         """Glance at the line, and read it with care if it may hold a name or follows one."""
-        image = np.mean(self._crops, axis=0).round().astype(np.uint8)
-        self._crops = []
+        wide = np.mean(self._crops, axis=0).round().astype(np.uint8)
+        image, self._crops = wide[:, self._inner], []
         height, width = image.shape
         whole = width <= (GLANCE_HEIGHTS + 2) * height
         if any(may_hold_name(line.result().text) for line in before):
@@ -82,7 +87,22 @@ class Line:
         glance = ocr.read_line(image if whole else image[:, : GLANCE_HEIGHTS * height], GLANCE_STRETCH)
         if not may_hold_name(glance.text):
             return replace(glance, whole=whole)
-        return _best(image, glance if whole else ocr.read_line(image, GLANCE_STRETCH))
+        reading = _best(image, glance if whole else ocr.read_line(image, GLANCE_STRETCH))
+        left, right, margin = self._inner.start, self._inner.stop, height // 4
+        ends = wide[:, max(0, left - margin) : left], wide[:, right : right + margin]
+        if any(_hides_letters(end, image) for end in ends):
+            longer = ocr.read_line(wide, GLANCE_STRETCH)
+            same_words = len(longer.text.split()) == len(reading.text.split())
+            if same_words and reading.text[1:-1] in longer.text and longer.certainty >= CERTAIN:
+                return longer
+        return reading
+
+
+def _hides_letters(ground: Pixels, line: Pixels) -> bool:
+    """Whether the ground is so like the letters that the detector may have missed some on it."""
+    dark, usual, light = np.percentile(line, [3, 50, 97])
+    ink = light if light - usual > usual - dark else dark
+    return bool(ground.size and np.mean(abs(ground - ink) < abs(ground - usual)) > HIDING_SHARE)
 
 
 def _best(image: Pixels, first: Reading) -> Reading:
