@@ -74,11 +74,13 @@ def readings(db: Database, person: int, limit: int) -> list[Reading]:
     ]
 
 
-def poster(db: Database, video: int) -> bytes | None:
-    """The thumbnail of the middle shot, since the first is so often black."""
-    sql = """SELECT thumbnail FROM shots WHERE video = ?1
-             AND number = (SELECT max(number) FROM shots WHERE video = ?1) / 2"""
-    return db.value(sql, video) or None
+def poster(db: Database, video: int, time: float | None) -> bytes | None:
+    """The thumbnail of the shot at `time`, or else of the middle shot, since the first is so often black."""
+    if time is None:
+        shot = db.value("SELECT max(number) / 2 FROM shots WHERE video = ?", video)
+    else:
+        shot = db.value("SELECT max(number) FROM shots WHERE video = ? AND start <= ?", video, time)
+    return db.value("SELECT thumbnail FROM shots WHERE video = ? AND number = ?", video, shot) or None
 
 
 def copies(db: Database, video: int) -> dict[Path, str]:

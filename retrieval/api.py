@@ -197,22 +197,26 @@ class Library:
         with self._reading() as db:
             return browsing.readings(db, people.find_person(db, who), limit)
 
-    def poster(self, video: Video) -> bytes | None:
+    def poster(self, video: Video, time: float | None = None) -> bytes | None:
         with self._reading() as db:
-            return browsing.poster(db, video.id)
+            return browsing.poster(db, video.id, time)
 
     def copies(self, video: Video) -> dict[Path, str]:
         with self._reading() as db:
             return browsing.copies(db, video.id)
 
-    def enroll(self, cast: Mapping[str, Sequence[Path]], options: Options = _DEFAULTS) -> list[Person]:
-        """Name people from their photos and voice clips. If any file is unusable, nobody is enrolled."""
+    def enroll(
+        self, cast: Mapping[str, Sequence[Path]], options: Options = _DEFAULTS
+    ) -> tuple[list[Person], list[Failure]]:
+        """Name people from their photos and voice clips. Returns them, and the files that were unusable."""
         from index.edits import enroll_people
         from retrieval.enrolment import describe_cast
 
-        samples = describe_cast(cast, _with_models(options))
+        samples, failures = describe_cast(cast, _with_models(options))
+        if not samples:
+            return [], failures
         with self._writing(create=True) as db:
-            return [people.person_by_id(db, person) for person in enroll_people(db, samples)]
+            return [people.person_by_id(db, person) for person in enroll_people(db, samples)], failures
 
     def name(self, who: str, name: str, aliases: Sequence[str] = ()) -> Person:
         from index.edits import name_person

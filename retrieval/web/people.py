@@ -3,12 +3,12 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
-from typing import Annotated
+from typing import Annotated, Self
 
 from fastapi import APIRouter, Body, Request, Response
 from pydantic import BaseModel
 
-from index.browsing import Overview
+from index import browsing
 from retrieval.api import RetrieveError
 from retrieval.web.parameters import Closed, InScope, Paged, Words
 from retrieval.web.pictures import JPEG, picture
@@ -29,6 +29,11 @@ class Reading(BaseModel):
     time: float | None
     confidence: float | None
 
+    @classmethod
+    def of(cls, reading: browsing.Reading) -> Self:
+        video = Video.of(reading.video) if reading.video else None
+        return cls.model_validate(vars(reading) | {"video": video})
+
 
 class Profile(Person):
     readings: list[Reading]
@@ -40,7 +45,7 @@ class Suggestions(BaseModel):
 
 
 @router.get("/library")
-def overview(library: Closed) -> Overview:
+def overview(library: Closed) -> browsing.Overview:
     """How much is indexed, and from which channels."""
     with library:
         return library.overview()
@@ -80,8 +85,7 @@ def get_person(library: Closed, who: str) -> Profile:
     """A person, by id or name, with the evidence for their name."""
     with library:
         person, readings = library.person(who), library.readings(who, MOST_READINGS)
-    shown = [Reading(**vars(each) | {"video": each.video and Video.of(each.video)}) for each in readings]
-    return Profile(**dict(Person.of(person)), readings=shown)
+    return Profile(**dict(Person.of(person)), readings=list(map(Reading.of, readings)))
 
 
 @router.get("/people/{who}/suggestions")

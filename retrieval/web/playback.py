@@ -90,7 +90,7 @@ def list_faces(library: Closed, video: OneVideo, start: Seconds, end: Seconds) -
 def _face(hit: Hit, track: "Track") -> Face:
     span = hit.span.within(track.span)
     times = [span.start, *(time for time in track.times.tolist() if span.start < time < span.end), span.end]
-    path = [tuple(round(value, 3) for value in (time, *track.box_at(time))) for time in times]
+    path = [(time, *track.box_at(time)) for time in times]
     return Face(person=hit.person, name=hit.name, role=hit.role, start=span.start, end=span.end, path=path)
 
 

@@ -41,9 +41,14 @@ def address_of(bound: str, port: int, token: str | None) -> str:
     return f"http://{host}:{port}/" + (f"?token={token}" if token else "")
 
 
+def _import_ahead() -> None:
+    """Suggestions need FAISS and playing needs PyAV. Each takes longer to import than a view may."""
+    for module in ("index.linking", "retrieval.media.container"):
+        import_module(module)
+
+
 def server_of(app: FastAPI) -> uvicorn.Server:
-    # The review queue needs FAISS, which takes longer to import than a page may.
-    Thread(target=import_module, args=["index.linking"]).start()
+    Thread(target=_import_ahead).start()
     # An access log would hold the token and every name that is searched for.
     config = uvicorn.Config(
         app, log_level="error", access_log=False, ws="none", timeout_graceful_shutdown=SHUTDOWN_SECONDS

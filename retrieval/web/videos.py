@@ -54,9 +54,10 @@ def get_timeline(library: Closed, video: OneVideo) -> Timeline:
 
 
 @router.get("/videos/{video}/poster", **JPEG)
-def poster(library: Closed, video: Number) -> Response:
+def poster(library: Closed, video: Number, time: float | None = None) -> Response:
+    """The thumbnail of the shot at this time, or of one that stands for the whole video."""
     with library:
-        return picture(library.poster(library.video(video)))
+        return picture(library.poster(library.video(video), time))
 
 
 @router.get("/videos/{video}/shots/{shot}", **JPEG)

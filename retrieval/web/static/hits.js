@@ -21,15 +21,13 @@ export function thumbnail(video, src, ...over) {
 
 export function hitCard(hit, note) {
   const box = hit.box && h("i.box", { "data-role": hit.role, style: placed(hit.box) });
-  const still = thumbnail(hit, url(`videos/${hit.video_id}/shots/${hit.shot}`), box);
-  still.append(h("span.length", duration(hit.end - hit.start)));
   return h(
     "div.hit",
     h(
       "a",
       { href: altered({ play: hitKey(hit) }), title: dotted(fileName(hit), sure(hit.score)) },
-      still,
-      h("span.caption", roleTag(hit.role), h("small", clock(hit.start))),
+      thumbnail(hit, url(`videos/${hit.video_id}/shots/${hit.shot}`), box),
+      h("span.caption", roleTag(hit.role), h("small", dotted(clock(hit.start), duration(hit.end - hit.start)))),
       note && h("bdi.name", note),
       hit.says && h("q", hit.says),
     ),

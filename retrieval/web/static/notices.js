@@ -2,25 +2,26 @@
 
 import { fill, h, icon, iconButton } from "./dom.js";
 
-// Long enough to read a line and reach for Undo.
-const TOAST_MS = 7000;
+// Long enough to reach for Undo, and longer for each letter that there is to read.
+const TOAST_MS = 5000;
+const LETTER_MS = 80;
 
 let timer;
 
-/** `lasting` is for errors and for work in progress, which stay until they are closed or replaced. */
+/** `lasting` is for work in progress, and stays until it is closed or replaced. */
 export function toast(message, { action, lasting } = {}) {
   const bar = document.getElementById("toast");
   hideToast();
   fill(bar, h("span", message), action, iconButton("close", "Dismiss", hideToast)).showPopover();
-  if (!lasting) timer = setTimeout(hideToast, TOAST_MS);
+  if (!lasting) timer = setTimeout(hideToast, TOAST_MS + LETTER_MS * message.length);
 }
 
-export function hideToast() {
+function hideToast() {
   clearTimeout(timer);
   document.getElementById("toast").togglePopover(false);
 }
 
-export const complain = (error) => toast(error.message, { lasting: true });
+export const complain = (error) => toast(error.message);
 
 export const state = (symbol, heading, ...rest) =>
   h("div.state", icon(symbol), h("h2", heading), rest.map((part) => (typeof part === "string" ? h("p", part) : part)));

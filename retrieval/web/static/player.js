@@ -1,5 +1,6 @@
 // The picture with its marks and controls. A browser's own controls would show a stretch's time, not the video's.
 
+import { url } from "./api.js";
 import { fill, h, icon, iconButton } from "./dom.js";
 import { picture } from "./faces.js";
 import { clock } from "./format.js";
@@ -14,21 +15,22 @@ const PAST_CUT = 0.002;
 let muted = false;
 
 /** Plays `start` to `end` of a video, from `at`. `onTime` hears the time at every frame of the display. */
-export function player(video, { start, end, at = start, person, poster, autoplay, onTime }) {
+export function player(video, { start, end, at = start, person, autoplay, onTime }) {
   const element = Object.assign(h("video", { playsinline: true, preload: "auto" }), { muted });
   const tape = new Tape(element, video, end, fail);
   const marks = faceMarks(video, person);
   const last = Math.max(start + PAST_CUT, end - SHORT_OF_CUT);
-  const seek = (time) => tape.seek(Math.min(last, Math.max(start, time) + PAST_CUT));
 
   const shape = video.width ? video.width / video.height : 16 / 9;
+  // A shot's thumbnail stands in until the video has opened, and for as long as it is offline.
+  const poster = h("div");
   // The last frame of one stretch stays on show while the next one opens.
   const held = h("canvas");
   element.addEventListener("pause", () => {
     [held.width, held.height] = [element.videoWidth, element.videoHeight];
     held.getContext("2d").drawImage(element, 0, 0);
   });
-  const screen = h("div.screen", { onclick: toggle }, video.width ? [picture(poster), held, element, marks.layer] : icon("voice"));
+  const screen = h("div.screen", { onclick: toggle }, video.width ? [poster, held, element, marks.layer] : icon("voice"));
   screen.style.setProperty("--shape", shape);
   const playButton = iconButton("play", "Play or pause", toggle, " ");
   const soundButton = iconButton(muted ? "muted" : "sound", "Sound on or off", () => {
@@ -40,7 +42,15 @@ export function player(video, { start, end, at = start, person, poster, autoplay
   const slider = h("input", { type: "range", min: start, max: end, step: "any", "aria-label": "Time", oninput: () => (dragging = true), onchange: release });
   const readout = h("output");
   const controls = h("div.controls", playButton, slider, readout, soundButton, iconButton("full", "Full screen", enlarge, "f"));
-  const node = h("div.player", h("div.stage", screen), controls);
+  const problem = h("p.fault", { role: "alert" });
+  const node = h("div.player", screen, problem, controls);
+
+  function seek(wanted) {
+    const time = Math.min(last, Math.max(start, wanted) + PAST_CUT);
+    if (!element.src) fill(poster, picture(url(`videos/${video.video_id}/poster`, { time })));
+    fill(problem);
+    tape.seek(time);
+  }
 
   function release() {
     dragging = false;
@@ -50,13 +60,13 @@ export function player(video, { start, end, at = start, person, poster, autoplay
   function toggle() {
     if (tape.playing) return tape.pause();
     if (tape.time >= last || (element.ended && !tape.waiting)) seek(start);
+    else if (problem.textContent) seek(tape.time);
     tape.play();
   }
 
   function fail(error) {
     tape.pause();
-    node.classList.add("failed");
-    fill(controls, icon("warning"), h("p", { role: "alert" }, error.message));
+    fill(problem, icon("warning"), error.message);
   }
 
   let frame;
@@ -66,7 +76,7 @@ export function player(video, { start, end, at = start, person, poster, autoplay
     if (!dragging) slider.value = tape.time;
     if (node.classList.contains("playing") !== tape.playing) fill(playButton, icon(tape.playing ? "pause" : "play"));
     node.classList.toggle("playing", tape.playing);
-    node.classList.toggle("waiting", tape.waiting);
+    node.classList.toggle("waiting", tape.waiting && !problem.textContent);
     const text = `${clock(slider.valueAsNumber)} / ${clock(end)}`;
     if (readout.value !== text) readout.value = slider.ariaValueText = text;
     marks.update(Math.min(tape.time, last));

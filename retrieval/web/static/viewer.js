@@ -1,7 +1,6 @@
 // The dialog that plays the hit which the address names.
 
 import { altered, go, here, link } from "./address.js";
-import { url } from "./api.js";
 import { fill, h, icon, iconButton, keyButton, openDialog, shortcut } from "./dom.js";
 import { split, undo } from "./edits.js";
 import { broadcast, clock, dotted, fileName, nameOf, sure } from "./format.js";
@@ -35,8 +34,7 @@ export function syncViewer(hits) {
     const opened = (dialog = openDialog("viewer", "Player"));
     opened.addEventListener("close", () => dialog === opened && show(null));
   }
-  const poster = url(`videos/${hit.video_id}/shots/${hit.shot}`);
-  playing = player(hit, { start: hit.start, end: hit.end, person: hit.person, poster, autoplay: true });
+  playing = player(hit, { start: hit.start, end: hit.end, person: hit.person, autoplay: true });
   const heading = h("h2", { tabindex: -1 }, h("a", { href: link(`people/${hit.person}`) }, h("bdi", nameOf(hit))));
   const place = dotted(fileName(hit), `${clock(hit.start)} to ${clock(hit.end)}`, hit.timecode && `TC ${hit.timecode}`, broadcast(hit));
   fill(

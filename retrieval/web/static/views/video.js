@@ -1,7 +1,7 @@
 // One video: the player above a timeline of its people.
 
 import { altered } from "../address.js";
-import { get, url } from "../api.js";
+import { get } from "../api.js";
 import { h, shortcut } from "../dom.js";
 import { videoDownloads } from "../downloads.js";
 import { broadcast, clock, counted, dotted, duration, fileName } from "../format.js";
@@ -25,7 +25,7 @@ export async function videoView({ id, params }) {
   }
 
   const at = Number(params.get("t")) || 0;
-  const screen = player(video, { start: 0, end: video.seconds, at, person, poster: url(`videos/${id}/poster`), onTime });
+  const screen = player(video, { start: 0, end: video.seconds, at, person, onTime });
   const facts = dotted(broadcast(video), duration(video.seconds), counted(video.lanes.length, "person", "people"), `${video.kit} kit`);
   const damage = video.lost.map(([start, end]) => `${clock(start)} to ${clock(end)}`).join(", ");
   return {
