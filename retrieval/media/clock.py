@@ -30,7 +30,10 @@ class Clock:
         """The time of a packet of stream `index`, given its decoding timestamp and its length."""
         stream = self._streams.get(index)
         if stream is None:
-            stream = self._streams[index] = _Stream(self._shift, self._others_due(index) or 0.0, True)
+            # A stream's first packet is believed, unless it is nowhere near the others.
+            now, due = self._others_due(index) or 0.0, stamp + self._shift
+            due = due if abs(due - now) < MAX_DROPOUT_SECONDS else now
+            stream = self._streams[index] = _Stream(self._shift, due)
         time = stamp + stream.shift
         if abs(time - stream.due) <= JUMP_SECONDS:
             stream.strayed = False
@@ -48,8 +51,9 @@ class Clock:
         if others is not None:
             if self._shift != stream.shift and abs(stamp + self._shift - others) < INTERLEAVE_SECONDS:
                 return self._shift  # Another stream has already crossed this join.
-            if abs(stamp + stream.shift - others) < JUMP_SECONDS:
-                return stream.shift  # This stream is back after an absence.
+            leeway = INTERLEAVE_SECONDS if stamp + stream.shift > stream.due else JUMP_SECONDS
+            if abs(stamp + stream.shift - others) < leeway:
+                return stream.shift  # This stream is back after an absence, or from damaged timestamps.
         if 0 < stamp + stream.shift - stream.due < MAX_DROPOUT_SECONDS:
             return stream.shift
         absent = others is not None and others - stream.due > INTERLEAVE_SECONDS

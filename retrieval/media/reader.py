@@ -13,6 +13,7 @@ import av
 from index.errors import RetrieveError
 from index.evidence import Recording
 from index.spans import Span, union
+from retrieval.media.clock import MAX_DROPOUT_SECONDS
 from retrieval.media.container import open_container, restarts_clock
 from retrieval.media.embedded import Embedded, TextTrack
 from retrieval.media.frame import Frame
@@ -121,6 +122,8 @@ class Media:
         if stamp is None or not base:
             return before.end
         time = round(stamp * base.numerator / base.denominator - self._packets.origin, 5)
+        if 0 < self._packets.promised_seconds < time and time - before.end > MAX_DROPOUT_SECONDS:
+            return before.end  # A leap to beyond the end is damage, and would shut out all later frames.
         check_length(self._path, time)
         return time
 

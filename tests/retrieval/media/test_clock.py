@@ -75,6 +75,17 @@ def test_clock_runs_on_through_any_joins(origin, jumps):
     assert [sound for _, sound in placed] == pytest.approx([picture for picture, _ in placed], abs=1e-6)
 
 
+@given(st.integers(0, 60), st.floats(-1e4, -10))
+def test_streams_stay_in_step_when_one_is_stored_ahead(lead, jump):
+    """The sound of a moment comes `lead` packets after its picture, and both cross a join at 4 s."""
+    clock, placed = Clock(0), ([], [])
+    for step in range(200 + lead):
+        for stream, number in enumerate((step, step - lead)):
+            if 0 <= number < 200:
+                placed[stream].append(clock.place(stream, 0.04 * number + jump * (number >= 100), 0.04))
+    assert placed[1] == pytest.approx(placed[0], abs=1e-6)
+
+
 @given(st.floats(1, 1e5) | st.floats(-1e5, -1))
 def test_one_wild_timestamp_moves_nothing(error):
     clock = Clock(0)

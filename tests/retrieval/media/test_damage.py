@@ -30,6 +30,16 @@ def test_dropout_is_reported_and_later_times_hold(tmp_path):
     assert played.beeps[-2:] == pytest.approx([6, 7], abs=0.05)
 
 
+def test_wild_timestamp_does_not_shut_out_the_rest(tmp_path):
+    path = record(tmp_path / "a.flv", codec="flv", tracks=())
+    # Each picture's header ends with its time in milliseconds, a high byte and three zeros.
+    stamp = (400).to_bytes(3) + bytes(4)
+    assert path.read_bytes().count(stamp) == 1
+    path.write_bytes(path.read_bytes().replace(stamp, (900_000).to_bytes(3) + bytes(4)))
+    played = play(path)
+    assert (played.flashes, played.recording.seconds) == (pytest.approx([1, 2]), pytest.approx(3))
+
+
 def test_file_cut_short_is_read_as_far_as_it_goes(tmp_path):
     played = play(cut_short(record(tmp_path / "a.mkv", 8, tracks=[Track(babble)]), 0.5))
     (lost,) = played.recording.lost
