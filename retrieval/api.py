@@ -189,6 +189,10 @@ class Library:
         with self._reading() as db:
             return browsing.overview(db)
 
+    def page_of_people(self, scope: Scope, named: bool | None, limit: int, offset: int) -> list[Person]:
+        with self._reading() as db:
+            return browsing.page_of_people(db, scope, named, limit, offset)
+
     def completions(self, typed: str, limit: int) -> list[Person]:
         with self._reading() as db:
             return browsing.complete(db, typed, limit)

@@ -12,7 +12,11 @@ let made = 0;
  * with none marked submits the field's form.
  */
 export function combobox(input, choicesFor, { markFirst = false } = {}) {
-  const list = h("ul.choices", { id: `choices-${made++}`, role: "listbox", onmousedown: (event) => event.preventDefault() });
+  const list = h("ul.choices", {
+    id: `choices-${made++}`,
+    role: "listbox",
+    onmousedown: (event) => event.preventDefault(),
+  });
   let marked = -1;
   let timer;
 
@@ -23,7 +27,12 @@ export function combobox(input, choicesFor, { markFirst = false } = {}) {
   }
 
   function show(choices) {
-    fill(list, choices.map(({ content, choose }, n) => h("li", { id: `${list.id}-${n}`, role: "option", onclick: choose }, content)));
+    fill(
+      list,
+      choices.map(({ content, choose }, n) =>
+        h("li", { id: `${list.id}-${n}`, role: "option", onclick: choose }, content),
+      ),
+    );
     input.ariaExpanded = choices.length > 0;
     mark(markFirst && choices.length ? 0 : -1);
   }
@@ -35,7 +44,12 @@ export function combobox(input, choicesFor, { markFirst = false } = {}) {
     if (typed === input.value) show(choices);
   }
 
-  Object.assign(input, { role: "combobox", ariaAutoComplete: "list", autocomplete: "off", spellcheck: false });
+  Object.assign(input, {
+    role: "combobox",
+    ariaAutoComplete: "list",
+    autocomplete: "off",
+    spellcheck: false,
+  });
   input.setAttribute("aria-controls", list.id);
   input.addEventListener("focus", update);
   input.addEventListener("input", () => {

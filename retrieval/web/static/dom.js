@@ -56,18 +56,32 @@ export function icon(name) {
 }
 
 export const iconButton = (name, label, onclick, key) =>
-  h("button.icon", { type: "button", title: label, "aria-label": label, "data-key": key, onclick }, icon(name));
+  h(
+    "button.icon",
+    { type: "button", title: label, "aria-label": label, "data-key": key, onclick },
+    icon(name),
+  );
 
 /** A button that shows the key which presses it. */
 export const keyButton = (label, key, onclick, symbol) =>
-  h("button", { type: "button", "data-key": key, onclick }, symbol && icon(symbol), label, h("kbd", { "aria-hidden": "true" }, key.toUpperCase()));
+  h(
+    "button",
+    { type: "button", "data-key": key, onclick },
+    symbol && icon(symbol),
+    label,
+    h("kbd", { "aria-hidden": "true" }, key.toUpperCase()),
+  );
 
 /** A key that has no button on show. */
 export const shortcut = (key, onclick) => h("button", { hidden: true, "data-key": key, onclick });
 
 /** A modal dialog that is gone once it is closed, as a click beside it does. */
 export function openDialog(kind, label, ...children) {
-  const dialog = h(`dialog.${kind}`, { "aria-label": label, closedby: "any", onclose: () => dialog.remove() }, children);
+  const dialog = h(
+    `dialog.${kind}`,
+    { "aria-label": label, closedby: "any", onclose: () => dialog.remove() },
+    children,
+  );
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

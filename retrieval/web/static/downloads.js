@@ -12,7 +12,12 @@ const FOR_HITS = {
   csv: "Spreadsheet",
   json: "All fields",
 };
-const FOR_VIDEOS = { vtt: "Subtitles with voices", eaf: "ELAN annotations", rttm: "Who speaks when", json: "The whole analysis" };
+const FOR_VIDEOS = {
+  vtt: "Subtitles with voices",
+  eaf: "ELAN annotations",
+  rttm: "Who speaks when",
+  json: "The whole analysis",
+};
 // A browser needs the file's address for only a moment after the click, but does not say when it is done.
 const KEEP_MS = 60_000;
 
@@ -38,12 +43,17 @@ function menu(formats, addressOf) {
     };
     return h("button", { onclick }, what, h("small", `.${format}`));
   };
-  const details = h("details.menu", h("summary.button", icon("download"), "Export"), h("div", Object.entries(formats).map(item)));
+  const details = h(
+    "details.menu",
+    h("summary.button", icon("download"), "Export"),
+    h("div", Object.entries(formats).map(item)),
+  );
   return details;
 }
 
 export const hitDownloads = (wanted) => menu(FOR_HITS, (format) => url("hits/export", { ...wanted, format }));
-export const videoDownloads = (video) => menu(FOR_VIDEOS, (format) => url(`videos/${video.video_id}/export`, { format }));
+export const videoDownloads = (video) =>
+  menu(FOR_VIDEOS, (format) => url(`videos/${video.video_id}/export`, { format }));
 
 function closeMenus(inUse) {
   for (const open of document.querySelectorAll(".menu[open]")) open.open = open.contains(inUse);

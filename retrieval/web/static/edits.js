@@ -72,20 +72,39 @@ function ask(heading, person, verb, build) {
     event.preventDefault();
     submit();
   };
-  const buttons = h("footer", h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"), h("button.primary", verb));
-  const dialog = openDialog("sheet", heading, h("form", { onsubmit }, h("h2", heading), h("div.line", personLine(person)), fields, problem, buttons));
+  const buttons = h(
+    "footer",
+    h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
+    h("button.primary", verb),
+  );
+  const dialog = openDialog(
+    "sheet",
+    heading,
+    h("form", { onsubmit }, h("h2", heading), h("div.line", personLine(person)), fields, problem, buttons),
+  );
 }
 
 const mergeChoices = (person, others, failed) =>
   others
     .filter((other) => other.person !== person.person)
-    .map((other) => ({ content: [personLine(other), h("small.end", "Merge")], choose: () => merge(person, other, failed) }));
+    .map((other) => ({
+      content: [personLine(other), h("small.end", "Merge")],
+      choose: () => merge(person, other, failed),
+    }));
 
 export function askName(person) {
   ask(person.name ? "Change the name" : "Who is this?", person, "Name", (failed) => {
-    const input = h("input", { value: person.name, required: true, maxlength: 200, autofocus: true, onfocus: () => input.select() });
+    const input = h("input", {
+      value: person.name,
+      required: true,
+      maxlength: 200,
+      autofocus: true,
+      onfocus: () => input.select(),
+    });
     const alias = h("input", { maxlength: 200, placeholder: "Optional", autocomplete: "off" });
-    const known = combobox(input, async (typed) => mergeChoices(person, await get("completions", { typed }), failed));
+    const known = combobox(input, async (typed) =>
+      mergeChoices(person, await get("completions", { typed }), failed),
+    );
     return {
       fields: [h("label", "Name", input), known, h("label", "Also known as", alias)],
       submit: () => name(person, input.value, [alias.value.trim()].filter(Boolean), failed),
@@ -97,13 +116,22 @@ export function askMerge(person) {
   ask("Who is the same person?", person, "Merge", (failed) => {
     const input = h("input", { autofocus: true, maxlength: 200 });
     const find = async (typed) =>
-      mergeChoices(person, typed ? await get("completions", { typed }) : (await get(`people/${person.person}/suggestions`)).merges, failed);
+      mergeChoices(
+        person,
+        typed
+          ? await get("completions", { typed })
+          : (await get(`people/${person.person}/suggestions`)).merges,
+        failed,
+      );
 
     /** Enter may come before the list does, and then counts only if one person fits. */
     async function submit() {
       const choices = input.value.trim() ? await find(input.value.trim()) : [];
       if (choices.length === 1) await choices[0].choose();
-      else failed(new Error(choices.length ? "Choose one of these people." : "Nobody else has this name or id."));
+      else
+        failed(
+          new Error(choices.length ? "Choose one of these people." : "Nobody else has this name or id."),
+        );
     }
 
     return {

@@ -20,7 +20,15 @@ export const paging = (params) => ({ limit: PER_PAGE, offset: (pageOf(params) - 
 export function tabs(params, name, options) {
   const chosen = params.get(name) ?? options[0][0];
   const tab = ([value, text], n) =>
-    h("a", { id: `${name}-${value}`, href: filtered({ [name]: n ? value : null }), "aria-current": value === chosen && "true" }, text);
+    h(
+      "a",
+      {
+        id: `${name}-${value}`,
+        href: filtered({ [name]: n ? value : null }),
+        "aria-current": value === chosen && "true",
+      },
+      text,
+    );
   return h("div.tabs", options.map(tab));
 }
 
@@ -28,8 +36,14 @@ export function roleChips(params) {
   const chosen = params.getAll("role");
   return Object.entries(ROLES).map(([role, text]) => {
     const on = chosen.includes(role);
-    const onclick = () => go(filtered({ role: on ? chosen.filter((other) => other !== role) : [...chosen, role] }));
-    return h("button.chip", { id: `role-${role}`, "data-role": role, "aria-pressed": String(on), onclick }, h("i.dot"), text);
+    const onclick = () =>
+      go(filtered({ role: on ? chosen.filter((other) => other !== role) : [...chosen, role] }));
+    return h(
+      "button.chip",
+      { id: `role-${role}`, "data-role": role, "aria-pressed": String(on), onclick },
+      h("i.dot"),
+      text,
+    );
   });
 }
 
@@ -41,7 +55,8 @@ function dateField(params, name, text) {
     pattern: String.raw`\s*\d{4}([\-\/.]\d\d?){0,2}\s*`,
     title: "A year, a month or a day: 2019, 2019-05 or 2019-05-31",
     autocomplete: "off",
-    onchange: () => input.isConnected && input.reportValidity() && go(filtered({ [name]: input.value.trim() })),
+    onchange: () =>
+      input.isConnected && input.reportValidity() && go(filtered({ [name]: input.value.trim() })),
   });
   return h("label.field", text, input);
 }
@@ -51,25 +66,40 @@ function channelField(params, channels) {
   const names = [...new Set([...channels, chosen])].filter(Boolean);
   const options = names.map((name) => h("option", { value: name, selected: name === chosen }, name));
   const onchange = (event) => go(filtered({ channel: event.target.value }));
-  return h("select", { id: "channel", "aria-label": "Channel", onchange }, h("option", { value: "" }, "All channels"), options);
+  return h(
+    "select",
+    { id: "channel", "aria-label": "Channel", onchange },
+    h("option", { value: "" }, "All channels"),
+    options,
+  );
 }
 
 export function filterBar(params, channels, ...first) {
-  const others = ["programme", "video", "with", "min_seconds", "min_score"].filter((name) => params.has(name));
+  const others = ["programme", "video", "with", "min_seconds", "min_score"].filter((name) =>
+    params.has(name),
+  );
   return h(
     "div.filters",
     first,
     dateField(params, "from", "From"),
     dateField(params, "to", "To"),
     channelField(params, channels),
-    others.map((name) => h("a.button.chip", { href: filtered({ [name]: null }) }, `${name}: ${params.getAll(name).join(", ")}`, icon("close"))),
+    others.map((name) =>
+      h(
+        "a.button.chip",
+        { href: filtered({ [name]: null }) },
+        `${name}: ${params.getAll(name).join(", ")}`,
+        icon("close"),
+      ),
+    ),
     isFiltered(params) && h("a.quiet", { href: cleared() }, "Clear filters"),
   );
 }
 
 export function pager(params, more) {
   const page = pageOf(params);
-  const to = (rel, number, ...content) => h("a.button", { rel, href: filtered({ page: number > 1 ? number : null }) }, content);
+  const to = (rel, number, ...content) =>
+    h("a.button", { rel, href: filtered({ page: number > 1 ? number : null }) }, content);
   const previous = page > 1 && to("prev", page - 1, icon("left"), "Previous");
   const next = more && to("next", page + 1, "Next", icon("right"));
   return (previous || next) && h("nav.pager", { "aria-label": "Pages" }, previous, `Page ${page}`, next);
@@ -87,5 +117,10 @@ export function nothing(params, page, otherwise) {
   if (!isFiltered(params) && pageOf(params) === 1 && !page.refusal) return otherwise;
   const undated = (params.has("from") || params.has("to")) && "Videos with no broadcast date are left out.";
   const way = h("a.button", { href: cleared() }, isFiltered(params) ? "Clear filters" : "First page");
-  return state("search", isFiltered(params) ? "Nothing fits these filters" : "Nothing is on this page", page.refusal ?? undated, way);
+  return state(
+    "search",
+    isFiltered(params) ? "Nothing fits these filters" : "Nothing is on this page",
+    page.refusal ?? undated,
+    way,
+  );
 }

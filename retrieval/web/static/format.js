@@ -13,10 +13,13 @@ export function duration(seconds) {
   const whole = seconds && Math.max(1, Math.round(seconds));
   const [large, small, unit, part] = whole < 3600 ? [60, 1, "min", "s"] : [3600, 60, "h", "min"];
   const [count, rest] = [Math.floor(whole / large), Math.floor((whole % large) / small)];
-  return [count && `${count.toLocaleString()}\u00a0${unit}`, (rest || !count) && `${rest}\u00a0${part}`].filter(Boolean).join(" ");
+  return [count && `${count.toLocaleString()}\u00a0${unit}`, (rest || !count) && `${rest}\u00a0${part}`]
+    .filter(Boolean)
+    .join(" ");
 }
 
-export const counted = (number, one, many = `${one}s`) => `${number.toLocaleString()}\u00a0${number === 1 ? one : many}`;
+export const counted = (number, one, many = `${one}s`) =>
+  `${number.toLocaleString()}\u00a0${number === 1 ? one : many}`;
 export const sure = (score) => `${Math.round(score * 100)}% sure`;
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 export const nameOf = (person) => person.name ?? `Unnamed ${person.person}`;
@@ -24,4 +27,6 @@ export const fileName = (video) => video.video.split(/[\\/]/).pop();
 export const broadcast = (video) => dotted(video.date, video.channel, video.programme);
 
 export const presence = (person) =>
-  person.screen_seconds ? `${duration(person.screen_seconds)} on screen` : `${duration(person.speaking_seconds)} heard`;
+  person.screen_seconds
+    ? `${duration(person.screen_seconds)} on screen`
+    : `${duration(person.speaking_seconds)} heard`;

@@ -15,8 +15,15 @@ export const roleTag = (role) => h("span.role", { "data-role": role }, h("i.dot"
 
 /** A video's own shape, fitted into the frame that all thumbnails share. */
 export function thumbnail(video, src, ...over) {
-  const shape = { aspectRatio: `${video.width} / ${video.height}`, [video.width / video.height > 16 / 9 ? "width" : "height"]: "100%" };
-  return h("span.frame", icon(video.width ? "film" : "voice"), video.width > 0 && h("span.still", { style: shape }, picture(src), over));
+  const shape = {
+    aspectRatio: `${video.width} / ${video.height}`,
+    [video.width / video.height > 16 / 9 ? "width" : "height"]: "100%",
+  };
+  return h(
+    "span.frame",
+    icon(video.width ? "film" : "voice"),
+    video.width > 0 && h("span.still", { style: shape }, picture(src), over),
+  );
 }
 
 export function hitCard(hit, note) {
@@ -27,11 +34,25 @@ export function hitCard(hit, note) {
       "a",
       { href: altered({ play: hitKey(hit) }), title: dotted(fileName(hit), sure(hit.score)) },
       thumbnail(hit, url(`videos/${hit.video_id}/shots/${hit.shot}`), box),
-      h("span.caption", roleTag(hit.role), h("small", dotted(clock(hit.start), duration(hit.end - hit.start)))),
+      h(
+        "span.caption",
+        roleTag(hit.role),
+        h("small", dotted(clock(hit.start), duration(hit.end - hit.start))),
+      ),
       note && h("bdi.name", note),
       hit.says && h("q", hit.says),
     ),
-    h("button.reject", { "data-key": "x", tabindex: -1, title: "Not this person (X)", "aria-label": "Not this person", onclick: () => split(hit, hit.number) }, icon("close")),
+    h(
+      "button.reject",
+      {
+        "data-key": "x",
+        tabindex: -1,
+        title: "Not this person (X)",
+        "aria-label": "Not this person",
+        onclick: () => split(hit, hit.number),
+      },
+      icon("close"),
+    ),
   );
 }
 
@@ -41,7 +62,10 @@ function focusHit(step) {
   links[at < 0 ? 0 : at + step]?.focus();
 }
 
-export const hitArrows = () => [shortcut("arrowleft", () => focusHit(-1)), shortcut("arrowright", () => focusHit(1))];
+export const hitArrows = () => [
+  shortcut("arrowleft", () => focusHit(-1)),
+  shortcut("arrowright", () => focusHit(1)),
+];
 
 function section(hits, onePerson) {
   const [first] = hits;
@@ -54,18 +78,40 @@ function section(hits, onePerson) {
       h("small", broadcast(first)),
       onePerson && h("button.quiet", { onclick: () => split(first) }, "Not them in this video"),
     ),
-    h("div.hits", hits.map((hit) => hitCard(hit, !onePerson && nameOf(hit)))),
+    h(
+      "div.hits",
+      hits.map((hit) => hitCard(hit, !onePerson && nameOf(hit))),
+    ),
   );
 }
 
 /** The filters, a page of hits and the pager, for `subject`: `{who}` or `{says}`. */
 export async function hitList(subject, params, onePerson) {
   const wanted = { ...subject, ...filtersOf(params), sort: params.get("sort") ?? "date" };
-  const [page, { channels }] = await Promise.all([tolerant(get("hits", { ...wanted, ...paging(params) })), library()]);
+  const [page, { channels }] = await Promise.all([
+    tolerant(get("hits", { ...wanted, ...paging(params) })),
+    library(),
+  ]);
   const groups = [...Map.groupBy(page.items, (hit) => hit.video_id).values()];
   const bar = filterBar(params, channels, roleChips(params));
-  bar.append(h("div.row.end", tabs(params, "sort", [["date", "Oldest first"], ["score", "Best first"]]), groups.length > 0 && hitDownloads(wanted)));
-  const why = subject.says ? "Words are found only in videos that have subtitles." : "They are in no indexed video so far.";
-  const list = groups.length ? h("div.sections", groups.map((hits) => section(hits, onePerson))) : nothing(params, page, state("search", "No hits", why));
+  bar.append(
+    h(
+      "div.row.end",
+      tabs(params, "sort", [
+        ["date", "Oldest first"],
+        ["score", "Best first"],
+      ]),
+      groups.length > 0 && hitDownloads(wanted),
+    ),
+  );
+  const why = subject.says
+    ? "Words are found only in videos that have subtitles."
+    : "They are in no indexed video so far.";
+  const list = groups.length
+    ? h(
+        "div.sections",
+        groups.map((hits) => section(hits, onePerson)),
+      )
+    : nothing(params, page, state("search", "No hits", why));
   return { hits: groups.flat(), body: [bar, list, pager(params, page.more), hitArrows()] };
 }

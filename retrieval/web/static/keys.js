@@ -13,7 +13,12 @@ const HELP = {
     Enter: "Play it",
     X: "Not this person",
   },
-  Playing: { Space: "Play or pause", "← →": "Previous or next hit; on a timeline, 5 s", F: "Full screen", Esc: "Close" },
+  Playing: {
+    Space: "Play or pause",
+    "← →": "Previous or next hit; on a timeline, 5 s",
+    F: "Full screen",
+    Esc: "Close",
+  },
 };
 
 // Keys that are typed while the page is changing wait for it. Dropped, they would leave the rest of a
@@ -31,7 +36,8 @@ export async function holdingKeys(work) {
   }
 }
 
-const typing = () => document.activeElement.matches("input:not([type=range], [type=checkbox], [type=radio]), select");
+const typing = () =>
+  document.activeElement.matches("input:not([type=range], [type=checkbox], [type=radio]), select");
 
 function press(key) {
   const top = [...document.querySelectorAll("dialog[open]")].pop() ?? document;
@@ -70,5 +76,11 @@ addEventListener("keydown", (event) => {
 export function showKeys() {
   const rows = (keys) => Object.entries(keys).map(([key, does]) => [h("dt", h("kbd", key)), h("dd", does)]);
   const groups = Object.entries(HELP).map(([where, keys]) => [h("h3", where), h("dl", rows(keys))]);
-  const dialog = openDialog("sheet.keys", "Keys", h("h2", "Keys"), groups, h("footer", h("button", { onclick: () => dialog.close() }, "Close")));
+  const dialog = openDialog(
+    "sheet.keys",
+    "Keys",
+    h("h2", "Keys"),
+    groups,
+    h("footer", h("button", { onclick: () => dialog.close() }, "Close")),
+  );
 }

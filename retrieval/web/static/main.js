@@ -51,7 +51,10 @@ async function draw({ again = false, returning = false } = {}) {
     const view = await build(here());
     if (address !== latest) return view.leave?.();
     if (view.params) history.replaceState(null, "", altered(view.params));
-    swap({ ...view, address: altered({ play: null }) }, again ? scrollY : returning ? scrolled.get(address) : 0);
+    swap(
+      { ...view, address: altered({ play: null }) },
+      again ? scrollY : returning ? scrolled.get(address) : 0,
+    );
   }
   main.removeAttribute("aria-busy");
   syncViewer(shown.hits ?? []);
@@ -70,7 +73,10 @@ function swap(view, scroll = 0) {
   for (const tab of document.querySelectorAll("header nav a")) {
     tab.ariaCurrent = tab.hash === link(here().view) ? "page" : null;
   }
-  library().then(({ unnamed }) => fill(document.getElementById("unnamed"), unnamed && unnamed.toLocaleString()), () => {});
+  library().then(
+    ({ unnamed }) => fill(document.getElementById("unnamed"), unnamed && unnamed.toLocaleString()),
+    () => {},
+  );
 }
 
 function switchTheme() {

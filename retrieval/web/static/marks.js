@@ -10,7 +10,10 @@ const AHEAD_SECONDS = 10;
 
 /** The box at `time`, between the two nearest points of a path. */
 function boxAt(path, time) {
-  const next = Math.max(1, path.findIndex(([at]) => at >= time));
+  const next = Math.max(
+    1,
+    path.findIndex(([at]) => at >= time),
+  );
   const [[from, ...before], [to, ...after]] = [path[next - 1], path[next]];
   const share = (time - from) / (to - from || 1);
   return before.map((side, n) => side + (after[n] - side) * share);
@@ -34,12 +37,17 @@ export function faceMarks(video, person) {
   }
 
   const mark = (face) =>
-    h(person && face.person !== person ? "i.box.other" : "i.box", { "data-role": face.role }, h("bdi", nameOf(face)));
+    h(
+      person && face.person !== person ? "i.box.other" : "i.box",
+      { "data-role": face.role },
+      h("bdi", nameOf(face)),
+    );
 
   function update(time) {
     const faces = facesAround(time).filter((face) => face.start <= time && time < face.end);
     facesAround(time + AHEAD_SECONDS);
-    if (faces.length !== shown.length || faces.some((face, n) => face !== shown[n])) fill(layer, faces.map(mark));
+    if (faces.length !== shown.length || faces.some((face, n) => face !== shown[n]))
+      fill(layer, faces.map(mark));
     shown = faces;
     faces.forEach((face, n) => Object.assign(layer.children[n].style, placed(boxAt(face.path, time))));
   }

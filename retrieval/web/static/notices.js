@@ -24,7 +24,17 @@ function hideToast() {
 export const complain = (error) => toast(error.message);
 
 export const state = (symbol, heading, ...rest) =>
-  h("div.state", icon(symbol), h("h2", heading), rest.map((part) => (typeof part === "string" ? h("p", part) : part)));
+  h(
+    "div.state",
+    icon(symbol),
+    h("h2", heading),
+    rest.map((part) => (typeof part === "string" ? h("p", part) : part)),
+  );
 
 export const emptyLibrary = () =>
-  state("film", "Nothing is indexed yet", "Index some videos in a terminal, then come back to this page.", h("code", "retrieve index FOLDER"));
+  state(
+    "film",
+    "Nothing is indexed yet",
+    "Index some videos in a terminal, then come back to this page.",
+    h("code", "retrieve index FOLDER"),
+  );

@@ -30,7 +30,11 @@ export function player(video, { start, end, at = start, person, autoplay, onTime
     [held.width, held.height] = [element.videoWidth, element.videoHeight];
     held.getContext("2d").drawImage(element, 0, 0);
   });
-  const screen = h("div.screen", { onclick: toggle }, video.width ? [poster, held, element, marks.layer] : icon("voice"));
+  const screen = h(
+    "div.screen",
+    { onclick: toggle },
+    video.width ? [poster, held, element, marks.layer] : icon("voice"),
+  );
   screen.style.setProperty("--shape", shape);
   const playButton = iconButton("play", "Play or pause", toggle, " ");
   const soundButton = iconButton(muted ? "muted" : "sound", "Sound on or off", () => {
@@ -39,9 +43,24 @@ export function player(video, { start, end, at = start, person, autoplay, onTime
   });
   const enlarge = () => (document.fullscreenElement ? document.exitFullscreen() : node.requestFullscreen());
   let dragging = false;
-  const slider = h("input", { type: "range", min: start, max: end, step: "any", "aria-label": "Time", oninput: () => (dragging = true), onchange: release });
+  const slider = h("input", {
+    type: "range",
+    min: start,
+    max: end,
+    step: "any",
+    "aria-label": "Time",
+    oninput: () => (dragging = true),
+    onchange: release,
+  });
   const readout = h("output");
-  const controls = h("div.controls", playButton, slider, readout, soundButton, iconButton("full", "Full screen", enlarge, "f"));
+  const controls = h(
+    "div.controls",
+    playButton,
+    slider,
+    readout,
+    soundButton,
+    iconButton("full", "Full screen", enlarge, "f"),
+  );
   const problem = h("p.fault", { role: "alert" });
   const node = h("div.player", screen, problem, controls);
 
@@ -74,7 +93,8 @@ export function player(video, { start, end, at = start, person, autoplay, onTime
     frame = requestAnimationFrame(tick);
     if (tape.playing && tape.time >= last) tape.pause();
     if (!dragging) slider.value = tape.time;
-    if (node.classList.contains("playing") !== tape.playing) fill(playButton, icon(tape.playing ? "pause" : "play"));
+    if (node.classList.contains("playing") !== tape.playing)
+      fill(playButton, icon(tape.playing ? "pause" : "play"));
     node.classList.toggle("playing", tape.playing);
     node.classList.toggle("waiting", tape.waiting && !problem.textContent);
     const text = `${clock(slider.valueAsNumber)} / ${clock(end)}`;

@@ -17,8 +17,23 @@ const SOURCES = {
 };
 
 function reading(person, { name: text, source, video, time, confidence }) {
-  const place = video && h("a", { href: link(`videos/${video.video_id}`, { t: time, person: person.person }) }, `${fileName(video)} at ${clock(time)}`);
-  return h("li", icon("check"), h("span", `${SOURCES[source] ?? source} `, h("q", text), video && [" in ", place, ` · ${sure(confidence)}`]));
+  const place =
+    video &&
+    h(
+      "a",
+      { href: link(`videos/${video.video_id}`, { t: time, person: person.person }) },
+      `${fileName(video)} at ${clock(time)}`,
+    );
+  return h(
+    "li",
+    icon("check"),
+    h(
+      "span",
+      `${SOURCES[source] ?? source} `,
+      h("q", text),
+      video && [" in ", place, ` · ${sure(confidence)}`],
+    ),
+  );
 }
 
 /** Fills in when it is ready, since it takes a search of the library. */
@@ -27,10 +42,16 @@ function suggestions(person) {
   get(`people/${person.person}/suggestions`)
     .then(({ names, merges }) => {
       const offers = [
-        ...names.map((text) => [h("span.lines", h("small", "Perhaps called"), h("bdi.name", text)), () => name(person, text)]),
+        ...names.map((text) => [
+          h("span.lines", h("small", "Perhaps called"), h("bdi.name", text)),
+          () => name(person, text),
+        ]),
         ...merges.map((other) => [[h("small", "Same as"), personLine(other)], () => merge(person, other)]),
       ];
-      fill(list, offers.map(([content, accept], n) => keyButton(content, String(n + 1), accept)));
+      fill(
+        list,
+        offers.map(([content, accept], n) => keyButton(content, String(n + 1), accept)),
+      );
     }, complain)
     .finally(() => list.removeAttribute("aria-busy"));
   return list;
@@ -43,15 +64,33 @@ export function profile(person, ...moreButtons) {
     counted(person.videos, "video"),
     person.name && person.person,
   );
-  const about = dotted(person.description, person.aliases.length && `Also known as ${person.aliases.join(", ")}`);
+  const about = dotted(
+    person.description,
+    person.aliases.length && `Also known as ${person.aliases.join(", ")}`,
+  );
   const naming = keyButton(person.name ? "Rename" : "Name", "n", () => askName(person), "pen");
   naming.classList.toggle("primary", !person.name);
   return [
     h(
       "div.profile",
       portrait(person),
-      h("div.about", h("h1", label(person)), about && h("p", about), h("p.muted", facts), h("ul.evidence", { "aria-label": "Evidence for the name" }, person.readings.map((each) => reading(person, each)))),
-      h("div.row", naming, keyButton("Merge", "m", () => askMerge(person), "merge"), moreButtons),
+      h(
+        "div.about",
+        h("h1", label(person)),
+        about && h("p", about),
+        h("p.muted", facts),
+        h(
+          "ul.evidence",
+          { "aria-label": "Evidence for the name" },
+          person.readings.map((each) => reading(person, each)),
+        ),
+      ),
+      h(
+        "div.row",
+        naming,
+        keyButton("Merge", "m", () => askMerge(person), "merge"),
+        moreButtons,
+      ),
     ),
     suggestions(person),
   ];

@@ -10,7 +10,13 @@ import { complain, toast } from "./notices.js";
 
 export function startSearchBox() {
   const form = document.getElementById("search");
-  const input = h("input", { type: "search", "data-key": "/", "aria-label": "Search", placeholder: "Search people, words or videos", maxlength: 200 });
+  const input = h("input", {
+    type: "search",
+    "data-key": "/",
+    "aria-label": "Search",
+    placeholder: "Search people, words or videos",
+    maxlength: 200,
+  });
   const file = h("input", { type: "file", accept: "image/*", hidden: true });
   const open = (address) => {
     input.value = "";
@@ -25,11 +31,22 @@ export function startSearchBox() {
     return [
       ...people.map((person) => choice(link(`people/${person.person}`), personLine(person))),
       choice(link("search", { says: typed }), icon("words"), h("span.lines", `Someone says “${typed}”`)),
-      choice(link("videos", { video: `*${typed}*` }), icon("film"), h("span.lines", `Videos with “${typed}” in their name`)),
+      choice(
+        link("videos", { video: `*${typed}*` }),
+        icon("film"),
+        h("span.lines", `Videos with “${typed}” in their name`),
+      ),
     ];
   }
 
-  fill(form, icon("search"), input, iconButton("camera", "Search by photo: choose, drop or paste one", () => file.click()), file, combobox(input, choicesFor));
+  fill(
+    form,
+    icon("search"),
+    input,
+    iconButton("camera", "Search by photo: choose, drop or paste one", () => file.click()),
+    file,
+    combobox(input, choicesFor),
+  );
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (input.value.trim()) open(link("search", { who: input.value.trim() }));
@@ -64,7 +81,11 @@ async function searchByPhoto(photo) {
   toast("Looking for this face…", { lasting: true });
   try {
     const people = await post("photo", photo);
-    go(people.length === 1 ? link(`people/${people[0].person}`) : link("search", { like: people.map((each) => each.person).join() || "nobody" }));
+    go(
+      people.length === 1
+        ? link(`people/${people[0].person}`)
+        : link("search", { like: people.map((each) => each.person).join() || "nobody" }),
+    );
     toast(`The photo matches ${people.map(nameOf).join(" and ") || "nobody"}.`);
   } catch (error) {
     complain(error);

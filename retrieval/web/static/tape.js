@@ -89,7 +89,9 @@ export class Tape {
 
   #convert(start, seconds) {
     const end = start + seconds < this.last - CRUMB_SECONDS ? start + seconds : this.last;
-    const blob = request(url(`videos/${this.id}/stretch`, { start, end })).then((response) => response.blob());
+    const blob = request(url(`videos/${this.id}/stretch`, { start, end })).then((response) =>
+      response.blob(),
+    );
     // A failure matters only if the stretch comes to be played.
     blob.catch(() => {});
     return { start, end, blob };

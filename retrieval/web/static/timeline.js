@@ -29,17 +29,29 @@ export function timeline(video, chosen, playFrom) {
     const times = `${duration(person.screen_seconds)} seen · ${duration(person.speaking_seconds)} heard`;
     return h(
       person.person === chosen ? "div.lane.chosen" : "div.lane",
-      h("a.who", { href: link(`people/${person.person}`) }, portrait(person), h("span.lines", label(person), h("small", times))),
+      h(
+        "a.who",
+        { href: link(`people/${person.person}`) },
+        portrait(person),
+        h("span.lines", label(person), h("small", times)),
+      ),
       h("div.track", person.hits.map(bar)),
     );
   };
 
   function onclick({ target, clientX }) {
     const track = target.closest(".track")?.getBoundingClientRect();
-    if (track) playFrom(Number(target.dataset.start ?? ((clientX - track.left) / track.width) * video.seconds));
+    if (track)
+      playFrom(Number(target.dataset.start ?? ((clientX - track.left) / track.width) * video.seconds));
   }
 
-  const sheet = h("div.lanes", { onclick }, h("div.lane.ruler", h("span.who"), ruler), video.lanes.map(lane), h("div.over", playhead));
+  const sheet = h(
+    "div.lanes",
+    { onclick },
+    h("div.lane.ruler", h("span.who"), ruler),
+    video.lanes.map(lane),
+    h("div.over", playhead),
+  );
   const scroller = h("div.scroller", sheet);
 
   function setZoom(wanted) {
@@ -52,10 +64,20 @@ export function timeline(video, chosen, playFrom) {
   }
 
   setZoom(1);
-  const zooming = h("div.row.end", iconButton("minus", "Zoom out", () => setZoom(zoom / 2)), iconButton("plus", "Zoom in", () => setZoom(zoom * 2)));
+  const zooming = h(
+    "div.row.end",
+    iconButton("minus", "Zoom out", () => setZoom(zoom / 2)),
+    iconButton("plus", "Zoom in", () => setZoom(zoom * 2)),
+  );
   return {
-    node: h("section.timeline", { "aria-label": "Timeline" }, h("div.row", Object.keys(ROLES).map(roleTag), zooming), scroller),
-    reveal: () => (scroller.scrollTop = (sheet.querySelector(".chosen")?.offsetTop ?? 0) - scroller.clientHeight / 2),
+    node: h(
+      "section.timeline",
+      { "aria-label": "Timeline" },
+      h("div.row", Object.keys(ROLES).map(roleTag), zooming),
+      scroller,
+    ),
+    reveal: () =>
+      (scroller.scrollTop = (sheet.querySelector(".chosen")?.offsetTop ?? 0) - scroller.clientHeight / 2),
     moveTo(time, playing) {
       playhead.style.left = share(time);
       const ahead = playing && zoom > 1 ? playhead.offsetLeft - scroller.scrollLeft : 0;

@@ -11,7 +11,11 @@ let dialog, playing, played;
 
 const show = (hit) => go(altered({ play: hit && hitKey(hit) }), { replace: true });
 
-const step = (side, label, hit) => Object.assign(iconButton(side, label, () => show(hit), `arrow${side}`), { disabled: !hit });
+const step = (side, label, hit) =>
+  Object.assign(
+    iconButton(side, label, () => show(hit), `arrow${side}`),
+    { disabled: !hit },
+  );
 
 function reason({ cue, confidence }) {
   return h("li", cue, confidence != null && h("small", ` ${sure(confidence)}`));
@@ -35,13 +39,26 @@ export function syncViewer(hits) {
     opened.addEventListener("close", () => dialog === opened && show(null));
   }
   playing = player(hit, { start: hit.start, end: hit.end, person: hit.person, autoplay: true });
-  const heading = h("h2", { tabindex: -1 }, h("a", { href: link(`people/${hit.person}`) }, h("bdi", nameOf(hit))));
-  const place = dotted(fileName(hit), `${clock(hit.start)} to ${clock(hit.end)}`, hit.timecode && `TC ${hit.timecode}`, broadcast(hit));
+  const heading = h(
+    "h2",
+    { tabindex: -1 },
+    h("a", { href: link(`people/${hit.person}`) }, h("bdi", nameOf(hit))),
+  );
+  const place = dotted(
+    fileName(hit),
+    `${clock(hit.start)} to ${clock(hit.end)}`,
+    hit.timecode && `TC ${hit.timecode}`,
+    broadcast(hit),
+  );
   fill(
     dialog,
     h(
       "div.bar",
-      h("div.lines", h("div.row", heading, roleTag(hit.role), h("small", sure(hit.score))), h("small", place)),
+      h(
+        "div.lines",
+        h("div.row", heading, roleTag(hit.role), h("small", sure(hit.score))),
+        h("small", place),
+      ),
       step("left", "Previous hit", hits[at - 1]),
       h("small", `${at + 1} of ${hits.length}`),
       step("right", "Next hit", hits[at + 1]),
@@ -52,7 +69,12 @@ export function syncViewer(hits) {
       "div.bar",
       h("ul.cues", { "aria-label": "Evidence" }, h("li", "Evidence"), hit.evidence.map(reason)),
       keyButton("Not this person", "x", () => split(hit, hit.number)),
-      h("a.button", { href: link(`videos/${hit.video_id}`, { t: hit.start, person: hit.person }) }, icon("film"), "Timeline"),
+      h(
+        "a.button",
+        { href: link(`videos/${hit.video_id}`, { t: hit.start, person: hit.person }) },
+        icon("film"),
+        "Timeline",
+      ),
       shortcut("control z", undo),
     ),
   );

@@ -16,8 +16,18 @@ export async function peopleView({ params }) {
     title: "People",
     body: [
       h("div.title", h("h1", "People"), h("p.muted", summary)),
-      filterBar(params, totals.channels, tabs(params, "named", [["", "Everyone"], ["true", "Named"], ["false", "Unnamed"]])),
-      page.items.length ? h("div.gallery", page.items.map(personCard)) : nothing(params, page, state("person", "Nobody here")),
+      filterBar(
+        params,
+        totals.channels,
+        tabs(params, "named", [
+          ["", "Everyone"],
+          ["true", "Named"],
+          ["false", "Unnamed"],
+        ]),
+      ),
+      page.items.length
+        ? h("div.gallery", page.items.map(personCard))
+        : nothing(params, page, state("person", "Nobody here")),
       pager(params, page.more),
     ],
   };

@@ -6,6 +6,9 @@ import { hitList } from "../hits.js";
 import { profile } from "../profile.js";
 
 export async function personView({ id, params }) {
-  const [person, list] = await Promise.all([get(`people/${id}`), hitList({ who: decodeURIComponent(id) }, params, true)]);
+  const [person, list] = await Promise.all([
+    get(`people/${id}`),
+    hitList({ who: decodeURIComponent(id) }, params, true),
+  ]);
   return { title: nameOf(person), hits: list.hits, body: [profile(person), list.body] };
 }

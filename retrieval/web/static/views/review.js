@@ -38,11 +38,20 @@ export async function reviewView({ params }) {
   const [person, hits] = await Promise.all([get(`people/${who}`), get("hits", { who, limit: HITS_SHOWN })]);
   last = { person: who, at };
 
-  const line = (each) => h("a.line", { href: altered({ person: each.person, play: null }), "aria-current": each.person === who && "true" }, personLine(each));
+  const line = (each) =>
+    h(
+      "a.line",
+      { href: altered({ person: each.person, play: null }), "aria-current": each.person === who && "true" },
+      personLine(each),
+    );
   const lines = queue.map(line);
   const list = h("nav.queue", { "aria-label": "Queue" }, lines);
   const pages = h("div", pager(params, page.more));
-  const step = (label, key, next) => Object.assign(keyButton(label, key, () => next.click()), { disabled: !next });
+  const step = (label, key, next) =>
+    Object.assign(
+      keyButton(label, key, () => next.click()),
+      { disabled: !next },
+    );
   const back = step("Back", "k", lines[at - 1] ?? pages.querySelector("[rel=prev]"));
   const skip = step("Skip", "j", lines[at + 1] ?? pages.querySelector("[rel=next]"));
   const hints = Object.entries(HINTS).map(([key, does]) => h("span", h("kbd", key), does));
@@ -61,7 +70,10 @@ export async function reviewView({ params }) {
       h(
         "section",
         profile(person, back, skip),
-        h("div.hits", hits.items.map((hit) => hitCard(hit, fileName(hit)))),
+        h(
+          "div.hits",
+          hits.items.map((hit) => hitCard(hit, fileName(hit))),
+        ),
         h("p.hints", hints, h("a.end", { href: link(`people/${who}`) }, "All their hits")),
         hitArrows(),
       ),

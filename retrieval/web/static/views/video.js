@@ -26,14 +26,24 @@ export async function videoView({ id, params }) {
 
   const at = Number(params.get("t")) || 0;
   const screen = player(video, { start: 0, end: video.seconds, at, person, onTime });
-  const facts = dotted(broadcast(video), duration(video.seconds), counted(video.lanes.length, "person", "people"), `${video.kit} kit`);
+  const facts = dotted(
+    broadcast(video),
+    duration(video.seconds),
+    counted(video.lanes.length, "person", "people"),
+    `${video.kit} kit`,
+  );
   const damage = video.lost.map(([start, end]) => `${clock(start)} to ${clock(end)}`).join(", ");
   return {
     title: fileName(video),
     enter: lanes.reveal,
     leave: screen.stop,
     body: [
-      h("div.title", h("h1", { title: video.video }, fileName(video)), h("p.muted", facts), h("div.end", videoDownloads(video))),
+      h(
+        "div.title",
+        h("h1", { title: video.video }, fileName(video)),
+        h("p.muted", facts),
+        h("div.end", videoDownloads(video)),
+      ),
       damage && h("p.problem", `Damaged: nothing could be decoded from ${damage}.`),
       screen.node,
       shortcut("arrowleft", () => screen.skip(-SKIP_SECONDS)),

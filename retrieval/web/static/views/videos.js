@@ -11,7 +11,13 @@ import { emptyLibrary, state } from "../notices.js";
 function videoCard(video) {
   const still = thumbnail(video, url(`videos/${video.video_id}/poster`));
   still.append(h("span.length", clock(video.seconds)));
-  return h("a.film", { href: link(`videos/${video.video_id}`), title: video.video }, still, h("bdi.name", fileName(video)), h("small", broadcast(video)));
+  return h(
+    "a.film",
+    { href: link(`videos/${video.video_id}`), title: video.video },
+    still,
+    h("bdi.name", fileName(video)),
+    h("small", broadcast(video)),
+  );
 }
 
 const failure = (file) => h("li", h("bdi.name", fileName(file)), h("small", file.error));
@@ -20,14 +26,23 @@ export async function videosView({ params }) {
   const failed = params.get("show") === "failed";
   const listing = get(failed ? "failures" : "videos", { ...filtersOf(params), ...paging(params) });
   const [page, totals] = await Promise.all([tolerant(listing), library()]);
-  const which = tabs(params, "show", [["", "Indexed"], ["failed", "Failed"]]);
+  const which = tabs(params, "show", [
+    ["", "Indexed"],
+    ["failed", "Failed"],
+  ]);
   const list = failed ? h("ul.failures", page.items.map(failure)) : h("div.hits", page.items.map(videoCard));
   return {
     title: "Videos",
     body: [
-      h("div.title", h("h1", "Videos"), h("p.muted", `${counted(totals.videos, "video")} · ${duration(totals.seconds)}`)),
+      h(
+        "div.title",
+        h("h1", "Videos"),
+        h("p.muted", `${counted(totals.videos, "video")} · ${duration(totals.seconds)}`),
+      ),
       failed ? h("div.filters", which) : filterBar(params, totals.channels, which),
-      page.items.length ? list : nothing(params, page, failed ? state("check", "No file has failed") : emptyLibrary()),
+      page.items.length
+        ? list
+        : nothing(params, page, failed ? state("check", "No file has failed") : emptyLibrary()),
       pager(params, page.more),
     ],
   };
