@@ -16,7 +16,6 @@ from contextlib import closing
 from pathlib import Path
 
 from index.database import Database, connect
-from index.errors import RetrieveError
 from index.evidence import Evidence, Recording, Sample, Shot
 from index.linking import relink
 from index.programme import Appearance, Figure, Programme, Role
@@ -28,12 +27,9 @@ from retrieval.options import Options
 
 
 def describe(folder: Path, options: Options) -> dict[Path, Sample]:
-    samples, files = {}, sorted(folder.glob("*/*"))
-    for path in files:
-        try:
-            (samples[path],) = describe_cast({"": [path]}, options)[""]
-        except RetrieveError:
-            continue
+    files = sorted(folder.glob("*/*"))
+    described, _ = describe_cast({str(path): [path] for path in files}, options)
+    samples = {Path(path): sample for path, (sample,) in described.items()}
     print(f"{len(samples)} of {len(files)} files are usable, of {len({p.parent for p in samples})} people")
     return samples
 

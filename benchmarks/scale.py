@@ -23,7 +23,9 @@ import synthetic_library as synthetic
 from index import vectors
 from index.database import connect
 from index.likeness import EXPERTS
+from index.videos import absolute
 from retrieval import Library, Options
+from retrieval.batch.recipe import stamp_of, write_recipe
 from retrieval.examples import describe_photo
 
 GUEST = synthetic.ANCHORS + 1
@@ -89,6 +91,25 @@ def time_commands(folder: Path, video: Path, photo: Path, runs: int) -> None:
     report("index", full)
 
 
+def time_recheck(folder: Path) -> None:
+    """Give every video a stand-in file that looks unchanged, and index them all again."""
+    with tempfile.TemporaryDirectory() as archive, closing(connect(folder, create=False)) as db:
+        with db.writing():
+            for video in db.column("SELECT id FROM videos"):
+                path = absolute(Path(archive, f"{video % 20}", f"news_{video:05}.mxf"))
+                path.parent.mkdir(exist_ok=True)
+                path.write_text(str(video))
+                recipe = write_recipe(Path("/no/sidecars"), Options())
+                db.run("UPDATE videos SET path = ?, recipe = ? WHERE id = ?", bytes(path), recipe, video)
+                db.run(
+                    "UPDATE files SET path = ?, stamp = ? WHERE video = ?",
+                    bytes(path),
+                    stamp_of(path)[1],
+                    video,
+                )
+        report("index, when nothing has changed", [run(folder, "index", archive)])
+
+
 def measure_recall(folder: Path, hours: int) -> None:
     """Search for new samples of people in the library, exactly and as linking does."""
     chance = np.random.default_rng(1)
@@ -108,9 +129,7 @@ def measure_recall(folder: Path, hours: int) -> None:
                 for (query, rank), n in np.ndenumerate(nearest)
                 if similarities[query, rank] >= EXPERTS[expert].neutral + USEFUL_LEAD
             ]
-            print(
-                f"{expert}: {len(rows):,} vectors; found {np.mean(exact):.2%} of {len(exact)} exact neighbours"
-            )
+            print(f"{expert}: {len(rows):,} vectors; found {np.mean(exact):.2%} of {len(exact)} neighbours")
 
 
 if __name__ == "__main__":
@@ -129,3 +148,4 @@ if __name__ == "__main__":
     measure_recall(args.folder, args.hours)
     if args.runs:
         time_commands(args.folder, args.video, args.photo, args.runs)
+        time_recheck(args.folder)

@@ -133,7 +133,8 @@ def _fill_hits(db: Database) -> None:
         """INSERT INTO hits
            SELECT figure, number, video, shot, round(shot * ?1, 3), round((shot + 1) * ?1, 3),
                   CASE WHEN n % 5 = 0 THEN 'offscreen' WHEN n % 5 < 3 THEN 'silent' ELSE 'speaking' END,
-                  iif(n % 5, '[0.412,0.083,0.204,0.471]', NULL), 'lips,screen time', own, person, round(own * trust, 3)
+                  iif(n % 5, '[0.412,0.083,0.204,0.471]', NULL), 'lips,screen time',
+                  own, person, round(own * trust, 3)
            FROM (SELECT f.id AS figure, video, person, trust, value AS n, position * 100 + value AS number,
                         (f.id * 31 + value * 17) % ?2 AS shot,
                         1 - ((f.id * 7919 + value * 104729) % 400 + iif(value % 5, 0, 50)) / 1000.0 AS own

@@ -16,7 +16,7 @@ from index.people import ENROLMENT, ID, carried_names, current, given_names, new
 from index.programme import Naming
 from index.records import Edit
 from index.storing import naming_columns
-from index.vectors import save_samples
+from index.vectors import save_samples, update_files
 
 # Several times the longest real name.
 LONGEST_NAME = 200
@@ -94,6 +94,7 @@ def split_person(db: Database, person: int, videos: Sequence[int], hits: Sequenc
 def enroll_people(db: Database, cast: Mapping[str, Sequence[Sample]]) -> list[int]:
     """Add a named figure for each set of examples. It finds its person as any other figure does."""
     names = [clean_name(name) for name in cast]
+    update_files(db)
     edit = _log(db, "enroll", None, [])
     figures = []
     for position, (name, samples) in enumerate(zip(names, cast.values(), strict=True)):

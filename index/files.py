@@ -11,7 +11,11 @@ def add_file(db: Database, file: File, video: int) -> None:
     """Note that a file holds this video. If the video's own file has gone, this one takes its place."""
     path = os.fsencode(file.path)
     overwritten = db.value("SELECT video FROM files WHERE path = ? AND video != ?", path, video)
-    db.run("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", path, video, file.stamp)
+    db.run(
+        """INSERT INTO files VALUES (?, ?, ?)
+           ON CONFLICT DO UPDATE SET video = excluded.video, stamp = excluded.stamp""",
+        *(path, video, file.stamp),
+    )
     clear_failure(db, file.path)
     own = db.value("SELECT path FROM videos WHERE id = ?", video)
     if own != path and not os.path.lexists(as_path(own)):

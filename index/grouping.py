@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from index.likeness import EXPERTS, LINK_ODDS, Group, Likeness, likeness
+from index.likeness import EXPERTS, LINK_ODDS, Group, Likeness, ToldApart, likeness
 from index.vectors import build, neighbours
 
 # Each round looks at this many neighbours of a group. Later rounds reach the rest.
@@ -18,9 +18,9 @@ MOST_NAMESAKES = 30
 class Grouping:
     """Groups are known by their position. One that has joined another keeps its place."""
 
-    def __init__(self, groups: list[Group], figures: int) -> None:
+    def __init__(self, groups: list[Group], figures: int, told_apart: ToldApart) -> None:
         self.groups = groups
-        self._figures = figures
+        self._figures, self._told_apart = figures, told_apart
         self._joined: dict[int, int] = {}
         self._links: dict[int, Likeness] = {}
 
@@ -47,7 +47,7 @@ class Grouping:
             # Whole groups are compared, so one figure that resembles two people can't chain them.
             kept, other = sorted(map(self.root, pair), key=self._standing)
             if kept != other and (link := self._weigh(kept, other)).odds >= LINK_ODDS:
-                if not self.groups[other].names:
+                if "name" not in link.cues:
                     self._links[other] = link
                 self._joined[other] = kept
                 self.groups[kept].absorb(self.groups[other])
@@ -58,10 +58,12 @@ class Grouping:
             pass
 
     def _weigh(self, first: int, second: int) -> Likeness:
-        return likeness(self.groups[self.root(first)], self.groups[self.root(second)], self._figures)
+        return likeness(
+            self.groups[self.root(first)], self.groups[self.root(second)], self._figures, self._told_apart
+        )
 
     def _standing(self, group: int) -> tuple[bool, int, int]:
-        return not self.groups[group].names, -self.groups[group].size, group
+        return not self.groups[group].names, -len(self.groups[group].figures), group
 
     def _likely_pairs(self) -> Iterator[tuple[int, int]]:
         roots = {n: group for n, group in enumerate(self.groups) if n not in self._joined}

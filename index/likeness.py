@@ -1,6 +1,7 @@
 """How likely it is that two groups of figures are one person."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -35,7 +36,7 @@ EXPERTS = {
 # Poor samples resemble each other, so one of no reliability has to be this much more similar.
 POOR_SAMPLE_MARGIN = 0.25
 # The log-odds that two people with the same full name are one, before their faces are compared.
-SAME_NAME = 8.0
+SAME_NAME = 5.5
 # A user may well call someone other than the caption does, but it counts against a link.
 OTHER_NAME = -4.0
 # Link at 95%: a split is easier to notice and to mend than a wrong merge.
@@ -73,7 +74,7 @@ class Pool:
 class Group:
     """Figures that are taken to be one person."""
 
-    size: int = 1
+    figures: set[int] = field(default_factory=set)
     videos: set[int] = field(default_factory=set)
     pools: dict[str, Pool] = field(default_factory=dict)
     # Name keys: those read in videos, and those that a user gave.
@@ -91,7 +92,7 @@ class Group:
         self._pool(sample.expert, Pool(sample.vector * np.float32(weight), weight, sample.reliability))
 
     def absorb(self, other: "Group") -> None:
-        self.size += other.size
+        self.figures |= other.figures
         self.videos |= other.videos
         self.written |= other.written
         self.given |= other.given
@@ -105,6 +106,10 @@ class Group:
                 ours.total + pool.total, ours.weight + pool.weight, max(ours.reliability, pool.reliability)
             )
         self.pools[expert] = pool
+
+
+# Whether the analysis of a video that has both found them to be two people.
+ToldApart = Callable[[Group, Group], bool]
 
 
 @dataclass(frozen=True)
@@ -137,7 +142,7 @@ def resemblance(first: Group, second: Group, figures: int) -> Likeness:
     return Likeness(odds, tuple(cues))
 
 
-def likeness(first: Group, second: Group, figures: int) -> Likeness:
+def likeness(first: Group, second: Group, figures: int, told_apart: ToldApart) -> Likeness:
     """By all that is known: edits, names, shared videos, face and voice."""
     never = Likeness(-math.inf)
     if first.pin and second.pin:
@@ -147,7 +152,9 @@ def likeness(first: Group, second: Group, figures: int) -> Likeness:
     looks = resemblance(first, second, figures)
     if any(map(is_full, shared)) or (shared and together) or first.given & second.given:
         return Likeness(looks.odds - _prior(figures) + SAME_NAME, (*looks.cues, "name"))
-    if together or _differ(first.given, second.given):
+    if looks.odds < LINK_ODDS:
+        return looks
+    if _differ(first.given, second.given) or (together and told_apart(first, second)):
         return never
     if first.written & second.written:
         return looks

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +12,12 @@ from index.database import IN_LIST, Database, listed
 from index.evidence import Sample
 from index.grouping import Grouping
 from index.likeness import EXPERTS, LINK_ODDS, Group, Likeness, resemblance
+from index.marks import figure_spots
 from index.names import name_key
 from index.people import ENROLMENT, given_names, new_person, person_by_id, refresh
+from index.programme import Role
 from index.records import Reason, Suggestions
+from index.spans import intersect
 from index.vectors import similar_figures, unpack
 
 # A person's face and voice are pooled over this many figures, so an anchor costs no more than a guest.
@@ -25,8 +30,8 @@ MOST_SUGGESTIONS = 3
 class Member(NamedTuple):
     """What a group starts as: one figure, or figures that stay with their person."""
 
-    figure: int | None = None
-    person: int | None = None
+    figure: int = 0
+    person: int = 0
 
 
 def link_figures(db: Database, figures: Sequence[int], former: Mapping[int, int]) -> None:
@@ -42,7 +47,7 @@ def link_figures(db: Database, figures: Sequence[int], former: Mapping[int, int]
                 members.append(member)
                 groups.append(_load(db, member))
             pairs.append((n, places[member]))
-    grouping = Grouping(groups, _library_size(db))
+    grouping = Grouping(groups, _library_size(db), partial(_told_apart, db))
     while grouping.join(pairs):
         pass
     _assign(db, members, grouping, former)
@@ -61,7 +66,8 @@ def relink(db: Database) -> None:
     former = {figure: person for figure, person, is_pinned in rows if not is_pinned}
     members = [Member(person=person) for person in pinned] + [Member(figure) for figure in former]
     groups = [_pinned_group(db, person, figures) for person, figures in pinned.items()]
-    grouping = Grouping(groups + [_group(db, [figure]) for figure in former], len(rows))
+    groups += [_group(db, [figure]) for figure in former]
+    grouping = Grouping(groups, len(rows), partial(_told_apart, db))
     grouping.join_all()
     _assign(db, members, grouping, former)
 
@@ -98,18 +104,31 @@ def _library_size(db: Database) -> int:
     return int(db.value("SELECT count(*) FROM figures"))
 
 
+def _told_apart(db: Database, first: Group, second: Group) -> bool:
+    """Two figures of a video are two people, unless one is only seen and one only heard, at other times."""
+    for video in first.videos & second.videos:
+        spots = figure_spots(db, video)
+        for pair in product(spots.keys() & first.figures, spots.keys() & second.figures):
+            roles = sorted(sorted({spot.role for spot in spots[figure]}) for figure in pair)
+            if roles != [[Role.OFFSCREEN], [Role.SILENT]]:
+                return True
+            if intersect(*([spot.span for spot in spots[figure]] for figure in pair)):
+                return True
+    return False
+
+
 def _members(db: Database, figures: Iterable[int]) -> list[Member]:
     rows = db.rows(f"SELECT id, person FROM figures WHERE id {IN_LIST} ORDER BY id", listed(figures))
     return [Member(person=person) if person else Member(figure) for figure, person in rows]
 
 
 def _load(db: Database, member: Member) -> Group:
-    if member.person is None:
+    if not member.person:
         return _group(db, [member.figure])
     sql = "SELECT id, video, pinned FROM figures WHERE person = ? ORDER BY video NOT NULL, video DESC"
     rows = db.rows(sql, member.person)
     group = _group(db, [row["id"] for row in rows[:POOLED_FIGURES]])
-    group.size, group.videos = len(rows), {row["video"] for row in rows} - {None}
+    group.figures, group.videos = {row["id"] for row in rows}, {row["video"] for row in rows} - {None}
     sql = "SELECT DISTINCT name_key, source FROM figures WHERE person = ? AND name_key NOT NULL"
     for key, source in db.rows(sql, member.person):
         (group.given if source == ENROLMENT else group.written).add(key)
@@ -126,8 +145,8 @@ def _pin(db: Database, group: Group, person: int) -> Group:
     return group
 
 
-def _group(db: Database, figures: Sequence[int | None]) -> Group:
-    group = Group(size=len(figures))
+def _group(db: Database, figures: Sequence[int]) -> Group:
+    group = Group(set(figures))
     for video, key, source, expert, reliability, vector in db.rows(
         """SELECT video, name_key, source, expert, reliability, vector FROM json_each(?) wanted
            CROSS JOIN figures f ON f.id = wanted.value LEFT JOIN vectors ON figure = f.id""",
@@ -178,7 +197,7 @@ def _assign(db: Database, members: list[Member], grouping: Grouping, former: Map
         if figure:
             db.run("UPDATE figures SET person = ?, link = ?, trust = ? WHERE id = ?", new, cue, trust, figure)
             changed.add(new)
-            person = former.get(figure)
+            person = former.get(figure, 0)
         else:
             if link:
                 sql = (
@@ -207,7 +226,7 @@ def _choose_ids(
     for n, (figure, person) in enumerate(members):
         if person:
             claims[person, grouping.root(n)] += _count_figures(db, person) + freed[person]
-        elif figure and (person := former.get(figure)):
+        elif figure and (person := former.get(figure, 0)):
             claims[person, grouping.root(n)] += 1
     staying = {person: grouping.root(n) for n, (_, person) in enumerate(members) if person}
     ids = {root: pin for root in staying.values() if (pin := grouping.groups[root].pin)}

@@ -169,7 +169,7 @@ CREATE TABLE hits (
     score REAL,
     PRIMARY KEY (figure, number)
 ) WITHOUT ROWID;
-CREATE INDEX hits_by_person ON hits (person, score DESC, video, start, end, role);
+CREATE INDEX hits_by_person ON hits (person, score DESC, video, start, end, role, shot);
 
 CREATE TRIGGER hits_follow_figure AFTER UPDATE OF person, trust, pinned ON figures
 WHEN old.person IS NOT new.person OR iif(old.pinned, 1, old.trust) != iif(new.pinned, 1, new.trust)

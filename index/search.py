@@ -20,6 +20,8 @@ from index.videos import Scope, video_by_id
 
 # A subtitle belongs to each hit that holds this much of it, or half of it if that is less.
 SHARED_SECONDS = 0.5
+# Reading all of a person's hits in this many videos is quicker than sifting their best hits for them.
+FEW_VIDEOS = 500
 
 
 class Order(StrEnum):
@@ -75,13 +77,13 @@ def search(db: Database, people: Mapping[int, Reason | None] | None, query: Quer
     if query.order is Order.DATE:
         found.sort(key=lambda pair: (pair[0]["date"] or "none", pair[0]["video"], pair[0]["start"]))
     else:
-        found.sort(key=lambda pair: -pair[0]["weighted"])
+        found.sort(key=lambda pair: (-pair[0]["weighted"], pair[0]["video"], pair[0]["start"]))
     page = found[query.offset : query.offset + query.limit if query.limit else None]
     return _hits(db, page, said)
 
 
 def video_hits(db: Database, video: int) -> list[Hit]:
-    rows = _select(db, None, 1.0, [video], [], Query(order=Order.DATE))
+    rows = sorted(_select(db, None, 1.0, [video], [], Query()), key=lambda row: (row["start"], row["number"]))
     return _hits(db, [(row, None) for row in rows], {})
 
 
@@ -106,20 +108,23 @@ def _select(
 ) -> list[sqlite3.Row]:
     """Read hits in the order that is wanted, so that a limit ends the work early."""
     by_score = query.order is Order.SCORE
-    if by_score and person is not None:
-        source, owner = "hits h INDEXED BY hits_by_person", "h"
+    if by_score and person is not None and (videos is None or len(videos) > FEW_VIDEOS):
+        source, owner, video = "hits h INDEXED BY hits_by_person", "h", "+h.video"
     else:
         videos_table = "videos v" if by_score else "videos v INDEXED BY videos_by_date"
         source = f"{videos_table} CROSS JOIN figures f ON f.video = v.id CROSS JOIN hits h ON h.figure = f.id"
-        owner = "f"
+        owner, video = "f", "v.id" if by_score else "+v.id"
     first = [] if person is None else [_Test(f"{owner}.person = ?", (person,))]
     if videos is not None:
-        first.append(_Test(f"{'+h.video' if owner == 'h' else '+v.id'} {IN_LIST}", (listed(videos),)))
+        first.append(_Test(f"{video} {IN_LIST}", (listed(videos),)))
     tests = [*first, _Test("h.score >= ?", (query.min_score / weight,)), *tests]
     order = "h.score DESC, h.video, h.start" if by_score else "v.date IS NULL, v.date, v.id, h.start"
+    # The inner query needs nothing but the index. Whole rows are read only for the hits that it chooses.
     return db.rows(
-        f"""SELECT h.*, round(h.score * ?, 3) AS weighted, {"NULL" if by_score else "v.date"} AS date
-            FROM {source} WHERE {" AND ".join(test.sql for test in tests)} ORDER BY {order} LIMIT ?""",
+        f"""SELECT hits.*, round(hits.score * ?, 3) AS weighted, date FROM (
+                SELECT h.figure, h.number, {"NULL" if by_score else "v.date"} AS date FROM {source}
+                WHERE {" AND ".join(test.sql for test in tests)} ORDER BY {order} LIMIT ?
+            ) CROSS JOIN hits USING (figure, number)""",
         weight,
         *(value for test in tests for value in test.values),
         query.offset + query.limit if query.limit else -1,

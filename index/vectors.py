@@ -61,7 +61,7 @@ def similar_figures(db: Database, expert: str, queries: Floats) -> list[list[int
 
 
 def update_files(db: Database) -> None:
-    """Write the files again if they have fallen behind. Call this in a transaction that adds no vectors."""
+    """Write the files again if they have fallen behind. Call this in a transaction, before adding vectors."""
     filed = min((_filed(file) for file in db.folder.glob("*.faiss")), default=0)
     if not 0 <= _newest(db) - filed < MOST_UNFILED:
         rebuild_files(db)
@@ -100,7 +100,7 @@ def _read(db: Database, expert: str) -> tuple[int, Any]:
         if 0 < _filed(file) <= _newest(db):
             try:
                 return _filed(file), faiss.deserialize_index(np.fromfile(file, np.uint8))
-            except (OSError, RuntimeError):
+            except (OSError, RuntimeError, MemoryError):
                 continue  # Damaged, or just replaced: SQLite has the same vectors.
     return 0, None
 

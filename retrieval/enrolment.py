@@ -1,17 +1,20 @@
 """The photos and voice clips that a user names people with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from index.errors import RetrieveError
 from index.evidence import Sample
 from index.records import Failure
 from retrieval.batch.walking import MEDIA_SUFFIXES, find_media
+from retrieval.models import ModelUnavailableError
 from retrieval.options import Options
 
 PHOTO_SUFFIXES = frozenset(
     (".avif", ".bmp", ".gif", ".heic", ".jfif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp")
 )
+# Two clear samples of one person are hardly ever less similar than this; those of two people mostly are.
+CLEARLY_DIFFERENT = 0.2
 
 
 def cast_in(folder: Path) -> dict[str, list[Path]]:
@@ -22,22 +25,39 @@ def cast_in(folder: Path) -> dict[str, list[Path]]:
     return {path.name: [path] for path in folders}
 
 
-def describe_cast(cast: Mapping[str, Sequence[Path]], options: Options) -> dict[str, list[Sample]]:
-    """Raises one error that lists every unusable file, so that they can all be put right at once."""
+def describe_cast(
+    cast: Mapping[str, Sequence[Path]], options: Options
+) -> tuple[dict[str, list[Sample]], list[Failure]]:
+    """The samples of each person who has any, and the files that could not be used."""
+    samples, failures = {}, []
+    for name, paths in cast.items():
+        found = [_describe(each, options) for each in find_media(paths, PHOTO_SUFFIXES | MEDIA_SUFFIXES)]
+        failures += [each for each in found if isinstance(each, Failure)]
+        usable = dict(each for each in found if not isinstance(each, Failure))
+        odd = [path for path in usable if _is_odd(usable[path], usable.values())]
+        failures += [
+            Failure(path, f"{path}: this is not the person in the other files of {name}.") for path in odd
+        ]
+        if agreed := [sample for path, sample in usable.items() if path not in odd]:
+            samples[name] = agreed
+    return samples, failures
+
+
+def _describe(path: Path | Failure, options: Options) -> tuple[Path, Sample] | Failure:
     from retrieval.examples import describe_photo, describe_voice
 
-    samples: dict[str, list[Sample]] = {name: [] for name in cast}
-    problems = [f"{name}: no photo or voice clip was given." for name, paths in cast.items() if not paths]
-    for name, paths in cast.items():
-        for found in find_media(paths, PHOTO_SUFFIXES | MEDIA_SUFFIXES):
-            if isinstance(found, Failure):
-                problems.append(found.reason)
-                continue
-            describe = describe_voice if found.suffix.lower() in MEDIA_SUFFIXES else describe_photo
-            try:
-                samples[name].append(describe(found, options))
-            except RetrieveError as error:
-                problems.append(str(error))
-    if problems:
-        raise RetrieveError("\n".join(dict.fromkeys(problems)))
-    return samples
+    if isinstance(path, Failure):
+        return path
+    try:
+        return path, (describe_voice if path.suffix.lower() in MEDIA_SUFFIXES else describe_photo)(
+            path, options
+        )
+    except ModelUnavailableError:
+        raise
+    except RetrieveError as error:
+        return Failure(path, str(error))
+
+
+def _is_odd(sample: Sample, samples: Iterable[Sample]) -> bool:
+    others = [other for other in samples if other is not sample and other.expert == sample.expert]
+    return bool(others) and all(sample.vector @ other.vector < CLEARLY_DIFFERENT for other in others)

@@ -15,7 +15,7 @@ from index.database import Database
 from index.errors import RetrieveError
 from index.files import remove_overwritten
 from index.records import Failure
-from index.videos import record_failure, video_by_id
+from index.videos import clear_failure, list_failures, record_failure, video_by_id
 from retrieval.batch.catalogue import from_tags
 from retrieval.batch.planning import Job, NoKitError, Planner
 from retrieval.batch.recipe import stamp_of
@@ -54,6 +54,9 @@ def index_paths(
             run.analyse(planner, runner, waiting)
     with db.writing():
         remove_overwritten(db)
+        for failure in list_failures(db):
+            if not os.path.lexists(failure.path):
+                clear_failure(db, failure.path)
     return run.outcomes
 
 
@@ -69,7 +72,6 @@ class _Run:
         self._analysed: set[str] = set()
 
     def gather(self, paths: Iterable[Path]) -> list[_Entry]:
-        """Largest first, so that all cores finish together. Of two copies, the one with sidecars leads."""
         entries = []
         for found in dict.fromkeys(find_media(paths)):
             if isinstance(found, Failure):
@@ -77,9 +79,7 @@ class _Run:
                 continue
             with self._attempt(found):
                 entries.append(_Entry(found, *stamp_of(found)))
-        return sorted(
-            entries, key=lambda e: (-e.size, not sidecars_of(e.path, None), e.path.is_symlink(), e.path)
-        )
+        return entries
 
     def recheck(self, planner: Planner, entries: list[_Entry]) -> list[_Entry]:
         """Settle the files that are already known. Returns those that have to be read."""
@@ -87,7 +87,10 @@ class _Run:
         for entry in entries:
             if not planner.is_known(entry.path, entry.stamp) or self._plan(planner, entry):
                 waiting.append(entry)
-        return waiting
+        # Largest first, so that all cores finish together. Of two copies, the one with sidecars leads.
+        return sorted(
+            waiting, key=lambda e: (-e.size, not sidecars_of(e.path, None), e.path.is_symlink(), e.path)
+        )
 
     def analyse(self, planner: Planner, runner: Runner, entries: list[_Entry]) -> None:
         self._bytes = self._bytes_left = sum(entry.size for entry in entries) or 1

@@ -27,11 +27,15 @@ def enroll(
 
     if not files and not Path(name).is_dir():
         raise typer.BadParameter("Give a name and photos or clips, or a folder that holds Name/photo.jpg.")
+    cast = {name: files} if files else cast_in(Path(name))
     with Library(library) as opened:
-        enrolled = opened.enroll({name: files} if files else cast_in(Path(name)), Options(models=models))
+        enrolled, failures = opened.enroll(cast, Options(models=models))
     print_table([person_row(person) for person in enrolled])
     if unseen := sum(not person.videos for person in enrolled):
         say(f"{counted(unseen, 'person', 'people')} not found so far. Videos indexed later are searched too.")
+    for failure in failures:
+        say(failure.reason)
+    raise typer.Exit(1 if failures else 0)
 
 
 def name(

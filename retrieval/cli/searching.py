@@ -33,8 +33,10 @@ MOST_SUGGESTED = 50
 
 
 def query(
-    who: Annotated[list[str] | None, Argument(metavar="[NAME|ID]", show_default=False)] = None,
-    role: Annotated[list[Role] | None, Option(help="Only this role. Repeatable.")] = None,
+    who: Annotated[list[str] | None, Argument(metavar="NAME|ID", help="Whom to find.")] = None,
+    role: Annotated[
+        list[Role] | None, Option("--role", metavar="ROLE", help="speaking, silent or offscreen. Repeatable.")
+    ] = None,
     together_with: Annotated[
         list[str] | None, Option("--with", metavar="NAME", help="Only shots shared with them. Repeatable.")
     ] = None,

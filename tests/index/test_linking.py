@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from index.likeness import LINK_ODDS, Group, likeness
+from index.likeness import LINK_ODDS, Group, resemblance
 from index.linking import people_like
 from retrieval import NobodyFound
 from tests.made_up import part, sample
@@ -92,7 +92,7 @@ def test_the_bar_rises_with_the_size_of_the_library():
     first, second = Group(), Group()
     first.add(sample("sface", "a", likeness=1))
     second.add(sample("sface", "a", likeness=0.4))
-    assert likeness(first, second, 100).odds > LINK_ODDS > likeness(first, second, 500_000).odds
+    assert resemblance(first, second, 100).odds > LINK_ODDS > resemblance(first, second, 500_000).odds
 
 
 def test_relink_gives_one_result_whatever_the_order_and_keeps_ids_resolving(tmp_path):
@@ -151,3 +151,12 @@ def test_an_example_finds_its_person_and_a_stranger_nobody(library):
     with library._reading() as db:
         assert [f"p{n}" for n in people_like(db, [sample("campplus", "b", "clip")])] == ["p2"]
         assert people_like(db, [sample("sface", "stranger")]) == {}
+
+
+@pytest.mark.parametrize(("heard_in", "hits"), [(1, 3), (0, 2)])
+def test_a_face_and_a_voice_of_one_video_are_joined_unless_the_lips_denied_it(library, heard_in, hits):
+    library.add("named", part("a", "Ann Lee"))
+    library.add("apart", part("a", role="silent"), part("a", shots=[heard_in], role="offscreen"))
+    assert len(library.query("Ann Lee")) == hits
+    library.relink()
+    assert len(library.query("Ann Lee")) == hits

@@ -141,11 +141,11 @@ def test_removing_is_all_or_nothing(retrieve):
 
 
 def test_a_cast_folder_is_enrolled_and_a_photo_finds_its_person(retrieve, library, tmp_path, monkeypatch):
-    monkeypatch.setattr(examples, "describe_photo", lambda path, _: sample("sface", path.stem, "photo"))
-    for photo in ("Bo_Yu/b.JPG", "Cy Do/c.png"):
-        (tmp_path / "cast" / photo).parent.mkdir(parents=True)
+    monkeypatch.setattr(examples, "describe_photo", lambda path, _: sample("sface", path.stem[0], path.stem))
+    for photo in ("Bo_Yu/b1.JPG", "Bo_Yu/b2.jpg", "Bo_Yu/a.jpg", "Cy Do/c.png"):
+        (tmp_path / "cast" / photo).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "cast" / photo).touch()
-    retrieve("enroll", tmp_path / "cast")
+    assert "a.jpg: this is not the person" in retrieve("enroll", tmp_path / "cast", status=1).err
     library.add("later", part("c"))
     assert (library.where("Bo Yu"), library.where("Cy Do")) == ([("news", 2)], [("later", 0)])
     assert {hit["name"] for hit in retrieve("query", "--face", "a.jpg", "--json")} == {"Ann Lee"}
