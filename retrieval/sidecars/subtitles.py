@@ -101,7 +101,7 @@ def _trimmed(span: Span, starts: list[float]) -> Span:
 
 def _introduced(utterances: Sequence[Utterance]) -> Iterator[tuple[Label, Span]]:
     """Each label with its words: to the end of their sentence, or to the next mark if changes are marked."""
-    marks_changes = any(each.changes and not each.label for each in utterances)
+    marks_changes = any(each.chevrons for each in utterances)
     label, span, last = None, Span(0.0, 0.0), None
     for each in utterances:
         near = each.span.start - span.end < PAUSE_SECONDS and each.span.end - span.start < REACH_SECONDS

@@ -14,7 +14,7 @@ SLOWEST_LETTERS_PER_SECOND, STARTING_SECONDS = 5.0, 4.0
 REPEAT_SECONDS = 0.25
 
 # ">>" anywhere, or a dash that opens a line, marks a new speaker.
-_CHANGE = re.compile(r"^[-–—]\s*(?=[^-–—\d])|\s*(?:>{2,}|≫)\s*")
+_CHANGE = re.compile(r"^[-–—]\s*(?=[^-–—\d])|\s*>{2,}\s*")
 _SOUNDS = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|[♪♫]")
 _SENTENCE_END = re.compile(r"[.!?…。！？♪)\]][\"'”’»]?$")
 
@@ -28,6 +28,8 @@ class Utterance:
     label: Label | None = None
     # Whether the subtitles show that the speaker changes here.
     changes: bool = False
+    # Whether ">>" shows it. Subtitles that use this mark put it at every change, unlike the dash.
+    chevrons: bool = False
 
     @property
     def ends_sentence(self) -> bool:
@@ -42,7 +44,7 @@ def find_utterances(cues: Iterable[Cue]) -> list[Utterance]:
         for part in _parts(cue):
             if waiting and not part.changes:
                 # A label or a mark may end one cue, and its words open the next.
-                part = replace(part, label=waiting.label, changes=True)
+                part = replace(part, label=waiting.label, changes=True, chevrons=waiting.chevrons)
             part = replace(part, text=" ".join(_SOUNDS.sub(" ", part.text).split()))
             waiting = None if part.text or not part.changes else part
             parts += [part] if part.text else []
@@ -91,7 +93,7 @@ def _parts(cue: Cue) -> list[Utterance]:
                 label = stated_label(line.voice)
             changes = marked or label is not None
             if changes or not parts or line.voice != voice:
-                parts.append(Utterance(cue.span, piece, label, changes))
+                parts.append(Utterance(cue.span, piece, label, changes, marked and ">>" in line.text))
             else:
                 parts[-1] = replace(parts[-1], text=f"{parts[-1].text} {piece}")
             voice = line.voice

@@ -91,6 +91,15 @@ def test_late_speaker_file_is_moved_onto_the_voices():
     assert [turn.span.end for turn in moved] == pytest.approx([turn.span.end for turn in turns], abs=0.2)
 
 
+@pytest.mark.parametrize(("mark", "end"), [(">> ", 6), ("- ", 4)])
+def test_label_outlasts_its_sentence_only_where_every_change_is_marked(mark, end):
+    texts = [f"{mark}ANN LEE: Good evening", "and welcome.", "Who says this?", f"{mark}Not Ann."]
+    words = find_utterances(tagged_cue(Span(2 * n, 2 * n + 2), text) for n, text in enumerate(texts))
+    turns = [Turn(Span(0, 8))]
+    _, mentions = place_subtitles([words], [], *setting(turns))
+    assert [mention.span for mention in mentions] == [Span(0, end)]
+
+
 def test_silent_file_keeps_its_words():
     words = find_utterances([tagged_cue(Span(1, 2), "Hello.")])
     subtitles, _ = place_subtitles([words], [], Recording(5.0), [], [Shot(Span(0, 5), 0)])
