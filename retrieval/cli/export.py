@@ -1,5 +1,6 @@
 """The command that writes out one video."""
 
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -48,6 +49,11 @@ def check_suffix(file: Path, known: Sequence[str]) -> None:
 def writing(file: Path) -> Iterator[Progress]:
     """Shows a bar on a terminal while an MP4 file is encoded, and says when the file is there."""
     hidden = not sys.stderr.isatty() or file.suffix.lower() != ".mp4"
-    with typer.progressbar(length=100, file=sys.stderr, hidden=hidden) as bar:
-        yield lambda share: bar.update(int(100 * share) - bar.pos)
+    # Being told to stop then clears up the unfinished file, as Ctrl-C does.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with typer.progressbar(length=100, file=sys.stderr, hidden=hidden) as bar:
+            yield lambda share: bar.update(int(100 * share) - bar.pos)
+    finally:
+        signal.signal(signal.SIGTERM, before)
     say(f"Wrote {file}.")

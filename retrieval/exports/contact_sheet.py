@@ -11,7 +11,8 @@ from retrieval.exports.wording import clock, hit_label, one_line
 _HEAD = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <style>
 :root { color-scheme: light dark; font: 14px/1.4 system-ui, sans-serif }
@@ -19,12 +20,13 @@ body { margin: 2rem }
 h1 { margin: 0 }
 main { display: grid; grid-template-columns: repeat(auto-fill, minmax(260px, 1fr)); gap: 1.5rem 1rem }
 figure { margin: 0; break-inside: avoid; overflow-wrap: anywhere }
-.frame { display: grid; place-items: center; height: 180px; margin-bottom: .4rem; background: #111; color: #bbb;
-  container-type: size; border-radius: 4px }
+.frame { display: grid; place-items: center; aspect-ratio: 16 / 9; margin-bottom: .4rem; background: #111;
+  color: #bbb; container-type: size; border-radius: 4px }
 .picture { position: relative; line-height: 0 }
 img { width: min(100cqw, 100cqh * var(--aspect)) }
 .face { position: absolute; box-sizing: border-box; border: 2px solid var(--role) }
-.role { padding: 0 .4em; border-radius: 3px; background: var(--role); color: white; print-color-adjust: exact }
+.role { padding: 0 .4em; border-radius: 3px; background: var(--role); color: white;
+  print-color-adjust: exact }
 .speaking { --role: #00795a } .silent { --role: #0072b2 } .offscreen { --role: #b84f00 }
 figcaption > div { opacity: .75; font-variant-numeric: tabular-nums }
 </style>
@@ -53,11 +55,12 @@ def _figure(hit: Hit, jpeg: bytes | None) -> str:
     details = "".join(
         f"<div>{_text(' · '.join(map(str, filter(None, line))))}</div>" for line in lines if any(line)
     )
+    name = f'<div title="{_text(str(video.path))}">{_text(video.path.name)}</div>'
     shown = _picture(hit, jpeg) if jpeg and video.width else "No picture"
     return (
         f'<figure class="{hit.role}"><div class="frame">{shown}</div><figcaption>'
         f'<b>{_text(hit_label(hit))}</b> <span class="role">{hit.role}</span>'
-        f'<div title="{_text(str(video.path))}">{_text(video.path.name)}</div>{details}</figcaption></figure>\n'
+        f"{name}{details}</figcaption></figure>\n"
     )
 
 

@@ -19,7 +19,7 @@ _RESERVED_REELS = ("BL", "BLK", "BLACK", "BARS", "AX", "AUX")
 def edl_text(hits: Sequence[Hit], title: str) -> str:
     if len(hits) > MAX_EVENTS:
         raise RetrieveError(
-            f"An EDL holds {MAX_EVENTS} events, and there are {len(hits):,} hits. Use --limit, or export .otio."
+            f"An EDL holds {MAX_EVENTS} events, not {len(hits):,}. Use --limit, or export .otio."
         )
     return "".join(f"{line}\r\n" for line in _lines(cuts_of(hits), one_line(title)[:TITLE_LENGTH]))
 
@@ -40,7 +40,8 @@ def _lines(cuts: list[Cut], title: str) -> Iterator[str]:
         position += length
         if drops != (";" in source[0]):
             yield _mode(drops := not drops)
-        yield f"{number:03}  {reel:8} {'AA/V' if video.width else 'AA':5} C        {' '.join(source + record)}"
+        channels = "AA/V" if video.width else "AA"
+        yield f"{number:03}  {reel:8} {channels:5} C        {' '.join(source + record)}"
         if cut.rate != fastest.rate:
             # So many of the source's frames pass in a second, which keeps its natural speed.
             yield f"M2   {reel:8}       {float(cut.rate):05.1f}                {source[0]}"

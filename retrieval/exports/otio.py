@@ -7,7 +7,8 @@ from opentimelineio import core, schema
 from opentimelineio.opentime import RationalTime, TimeRange
 
 from index.records import Hit
-from retrieval.exports.cuts import Cut, cuts_of, timecode_of
+from index.timecode import start_frame
+from retrieval.exports.cuts import Cut, cuts_of
 from retrieval.exports.wording import hit_label, one_line, printable
 from retrieval.media.rates import usual_rate
 
@@ -27,7 +28,7 @@ def otio_text(hits: Sequence[Hit], title: str) -> str:
 
 
 def _clip(cut: Cut) -> Any:
-    hit, rate, first = cut.hit, float(cut.rate), _first_frame(cut)
+    hit, rate, first = cut.hit, float(cut.rate), start_frame(cut.source)
     length = max(cut.end, round(cut.source.seconds * rate))
     whole = TimeRange(RationalTime(first, rate), RationalTime(length, rate))
     part = TimeRange(RationalTime(first + cut.start, rate), RationalTime(cut.frames, rate))
@@ -43,13 +44,3 @@ def _clip(cut: Cut) -> Any:
     clip = schema.Clip(printable(hit.video.path.name), media, part, {"retrieve": about})
     clip.markers.append(schema.Marker(f"{hit_label(hit)}, {hit.role}", TimeRange(part.start_time)))
     return clip
-
-
-def _first_frame(cut: Cut) -> int:
-    """How many frames after 00:00:00:00 the source begins."""
-    label, rate = timecode_of(cut.source, 0), round(cut.rate)
-    if ";" in label:
-        return int(RationalTime.from_timecode(label, rate / 1.001).value)
-    # The library reads timecode only at broadcast rates.
-    clock, _, frame = label.rpartition(":")
-    return round(RationalTime.from_time_string(clock, 1).value) * rate + int(frame)

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 def rttm_text(analysis: Analysis) -> str:
     video, names = _field(analysis.video.path.stem), speaker_names(analysis.hits)
     return "".join(
-        f"SPEAKER {video} 1 {span.start:.3f} {span.seconds:.3f} <NA> <NA> {_field(names[hit.person])} <NA> <NA>\n"
+        f"SPEAKER {video} 1 {span.start:.3f} {span.seconds:.3f} "
+        f"<NA> <NA> {_field(names[hit.person])} <NA> <NA>\n"
         for span, hit in speech(analysis)
     )
 

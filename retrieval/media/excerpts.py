@@ -28,7 +28,7 @@ BLACK = 16, 128, 128
 # The library keeps times to the millisecond.
 ROUNDING_SECONDS = 0.001
 # Sound that strays further than this from its timestamps is cut or padded. Less is only jitter.
-SOUND_SLACK_SECONDS = 0.04
+SOUND_SLACK_SECONDS = 0.02
 
 Draw = Callable[[Frame], Frame]
 

@@ -6,7 +6,7 @@ from statistics import mode
 
 from index.records import Video
 
-# For sound alone.
+# What sound alone is cut at.
 DEFAULT_RATE = Fraction(25)
 
 

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from retrieval.media.frame import Frame
 from retrieval.media.limits import check_size
 from retrieval.media.packets import Packets
 from retrieval.media.pictures import Pictures
+from retrieval.media.reader import USUAL_RATE
 from retrieval.media.streams import choose_picture, choose_sound
 
 # Packets are decoded from this long before a stretch until this long after it: pictures are stored out of
@@ -47,7 +49,7 @@ def decode_stretch(
         audio = choose_sound(path, container, video, audio_track) if with_sound else None
         if video:
             check_size(path, video.width, video.height)
-        streams = [stream for stream in (video, audio) if stream]
+        streams: list[Stream] = [stream for stream in (video, audio) if stream]
         packets = _Unmended(container, streams)
         # Where the timestamps span another length than was decoded, they jump somewhere.
         stated = max((float((s.duration or 0) * (s.time_base or 0)) for s in streams), default=0.0)
@@ -99,40 +101,47 @@ def _needed(packets: Packets, streams: list[Stream], wanted: Span) -> Iterator["
     held: dict[int, deque[av.Packet[Any]]] = {s.index: deque(maxlen=MAX_HELD_PACKETS) for s in streams}
     times: dict[int, float] = {}
     for packet in packets:
-        if (waiting := held.get(packet.stream.index)) is None:
+        if not packet.size or (waiting := held.get(packet.stream.index)) is None:
             continue
         if (time := _time_of(packet, packets)) is not None:
             times[packet.stream.index] = time
         # A stream without timestamps has to be counted through from its start.
         time = times.get(packet.stream.index, wanted.start)
+        # One stream may pause or end early, so the other is followed only so far beyond the stretch.
+        if time > wanted.end + INTERLEAVE_SECONDS:
+            break
         if time < wanted.start and packet.is_keyframe:
             waiting.clear()
         waiting.append(packet)
-        while waiting and (time >= wanted.start or not packet.size):
+        while waiting and time >= wanted.start:
             yield waiting.popleft()
+    yield from chain(*held.values())
 
 
 def _decode(packets: Packets, streams: list[Stream], wanted: Span) -> Iterator[Frame | Sound]:
-    pictures, rate = None, 0.0
+    pictures, step = None, 0.0
     if streams and isinstance(video := streams[0], av.VideoStream):
-        pictures, rate, video.thread_type = Pictures(video), float(video.guessed_rate or 25), "AUTO"
+        pictures, step = Pictures(video), float(1 / (video.guessed_rate or USUAL_RATE))
+        video.thread_type = "AUTO"
     # How far each stream has got.
     ends = {stream.index: 0.0 for stream in streams}
-    for packet in _needed(packets, streams, wanted):
+    work = ((packet.stream, packet) for packet in _needed(packets, streams, wanted))
+    # No packet tells a decoder to give up the frames that it holds back.
+    for stream, packet in chain(work, ((stream, None) for stream in streams)):
+        assert isinstance(stream, av.VideoStream | av.AudioStream)
         with suppress(av.FFmpegError):
-            for frame in packet.decode():
-                stamp, base = frame.best_effort_timestamp, frame.time_base
-                timed = stamp is not None and base
-                time = float(stamp * base) - packets.origin if timed else ends[packet.stream.index]
+            for frame in stream.decode(packet):
+                stamp, base = frame.best_effort_timestamp, stream.time_base
+                time = (
+                    float(stamp * base) - packets.origin if stamp is not None and base else ends[stream.index]
+                )
                 if isinstance(frame, av.AudioFrame):
-                    ends[packet.stream.index] = time + frame.samples / frame.sample_rate
+                    ends[stream.index] = time + frame.samples / frame.sample_rate
                     yield time, frame
                 elif pictures:
-                    ends[packet.stream.index] = time + 1 / rate
+                    ends[stream.index] = time + step
                     yield from pictures.convert(frame, time)
-        # A stream may have ended early, so the other is followed only so far beyond the stretch.
-        first, last = min(ends.values()), max(ends.values())
-        if first > wanted.end or last > wanted.end + INTERLEAVE_SECONDS:
+        if min(ends.values()) > wanted.end:
             break
     if pictures:
         yield from pictures.flush()
