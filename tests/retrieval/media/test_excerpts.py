@@ -18,7 +18,7 @@ FORMS = {
     "a.mkv": {},
     "a.avi": {"codec": "mpeg4", "tracks": [Track(codec="pcm_s16le")]},
     "a.mxf": {**MPEG, "tracks": [Track(codec="pcm_s16le")]},
-    "a.mpg": {"codec": "mpeg2video", "options": {"g": "1", "qmax": "2"}, "tracks": [Track(codec="mp2")]},
+    "a.mpg": {**MPEG, "tracks": [Track(codec="mp2")]},
     "late.ts": {"start": 32662},
     # The clock's 33 bits run out after 95,443.7 s.
     "wrapping.ts": {"start": 95439},
