@@ -1,5 +1,6 @@
 """Follow one line of text while it stays on screen, and read it."""
 
+import re
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
@@ -92,8 +93,9 @@ class Line:
         ends = wide[:, max(0, left - margin) : left], wide[:, right : right + margin]
         if any(_hides_letters(end, image) for end in ends):
             longer = ocr.read_line(wide, GLANCE_STRETCH)
-            same_words = len(longer.text.split()) == len(reading.text.split())
-            if same_words and reading.text[1:-1] in longer.text and longer.certainty >= CERTAIN:
+            # One more character is as often the edge of a backing.
+            runs_on = re.fullmatch(rf"[^\W\d]*{re.escape(reading.text[1:-1])}[^\W\d]*", longer.text)
+            if runs_on and len(longer.text) > len(reading.text) + 1 and longer.certainty >= CERTAIN:
                 return longer
         return reading
 
