@@ -3,7 +3,7 @@
     python benchmarks/pages.py LIBRARY [--runs N]
 
 `benchmarks/scale.py` makes a large library. Each time runs from following a link until the view is painted,
-and then until the pictures in sight and the suggestions have come too.
+and then until the pictures and the suggestions have come too.
 """
 
 import argparse
@@ -25,7 +25,7 @@ WATCH = """async (began) => {
     do await painted(); while (!test());
     return (performance.now() - began) / 1000;
   };
-  const awaited = (img) => !img.complete && img.getBoundingClientRect().top < innerHeight;
+  const awaited = (img) => !img.src || !img.complete;
   const drawn = await until(() => document.querySelector("main:not([aria-busy]) h1"));
   const whole = () => !document.querySelector("[aria-busy]") && ![...document.images].some(awaited);
   return [drawn, whole() ? drawn : await until(whole)];
@@ -75,8 +75,6 @@ def views(library: Library) -> dict[str, str]:
 def follow(page: Page, view: str) -> list[float]:
     page.evaluate("location.hash = '#/nowhere'")
     page.get_by_text("no such page").wait_for()
-    # Pictures out of sight may still be on their way.
-    page.wait_for_timeout(150)
     return page.evaluate(FOLLOW, f"#/{view}")
 
 

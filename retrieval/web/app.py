@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from retrieval.api import NobodyFound, Options, RetrieveError
-from retrieval.web import downloads, edits, hits, people, playback, videos
+from retrieval.web import downloads, edits, hits, people, pictures, playback, videos
 from retrieval.web.guard import Guard
 from retrieval.web.shapes import Problem
 
@@ -37,7 +37,7 @@ def create_app(folder: Path, options: Options, token: str | None = None) -> Fast
         },
     )
     app.state.folder, app.state.options = folder, options
-    for routes in (people, hits, videos, playback, edits, downloads):
+    for routes in (people, hits, videos, pictures, playback, edits, downloads):
         app.include_router(routes.router, prefix="/api")
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(RequestBodyLimitMiddleware, MAX_BODY_BYTES)

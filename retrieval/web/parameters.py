@@ -17,7 +17,6 @@ LONGEST_TEXT = 500
 
 Words = Annotated[str | None, Parameter(max_length=LONGEST_TEXT)]
 Seconds = Annotated[float, Parameter(ge=0, le=LARGEST)]
-Number = Annotated[int, Path(ge=0, le=LARGEST)]
 
 
 async def _library(request: Request) -> Library:
@@ -28,7 +27,7 @@ async def _library(request: Request) -> Library:
 Closed = Annotated[Library, Depends(_library)]
 
 
-def _video(library: Closed, video: Number) -> Video:
+def _video(library: Closed, video: Annotated[int, Path(ge=0, le=LARGEST)]) -> Video:
     with library:
         try:
             return library.video(video)

@@ -5,13 +5,12 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Annotated, Self
 
-from fastapi import APIRouter, Body, Request, Response
+from fastapi import APIRouter, Body, Request
 from pydantic import BaseModel
 
 from index import browsing
 from retrieval.api import RetrieveError
 from retrieval.web.parameters import Closed, InScope, Paged, Words
-from retrieval.web.pictures import JPEG, picture
 from retrieval.web.shapes import Page, Person, Video
 
 # As many as are taken in at a glance.
@@ -94,9 +93,3 @@ def suggest(library: Closed, who: str) -> Suggestions:
     with library:
         found = library.suggestions(who)
     return Suggestions(names=list(found.names), merges=list(map(Person.of, found.merges)))
-
-
-@router.get("/people/{who}/portrait", **JPEG)
-def portrait(library: Closed, who: str) -> Response:
-    with library:
-        return picture(library.portrait(who))

@@ -1,15 +1,56 @@
-"""Answer with a picture from the library. It needs no video file."""
+"""Routes that give the library's pictures, which need no video file.
 
-from typing import Any
+A view's pictures come in one answer, since sixty requests take longer than a view may.
+"""
 
-from fastapi import Response
+from base64 import b64encode
+from collections.abc import Callable
+from typing import Annotated, TypeVar
 
-# How a route that does so is described.
-JPEG: dict[str, Any] = {
-    "response_class": Response,
-    "responses": {200: {"content": {"image/jpeg": {}}}, 204: {"description": "There is only sound."}},
-}
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from retrieval.api import RetrieveError
+from retrieval.web.parameters import LARGEST, MOST_PER_PAGE, Closed
+
+Key = TypeVar("Key")
+Several = Annotated[list[Key], Query(max_length=MOST_PER_PAGE)]
+VideoId = Annotated[int, Field(ge=0, le=LARGEST)]
+VideoAndShot = Annotated[str, Field(pattern="^[0-9]{1,9}-[0-9]{1,9}$")]
+Pictures = Annotated[list[str | None], Field(description="For each, a JPEG as a data: address, or null.")]
+
+router = APIRouter(tags=["pictures"])
 
 
-def picture(jpeg: bytes | None) -> Response:
-    return Response(jpeg, media_type="image/jpeg") if jpeg else Response(status_code=204)
+@router.get("/portraits")
+def portraits(library: Closed, of: Several[str]) -> Pictures:
+    """The faces of these people."""
+    with library:
+        return [_address(library.portrait, who) for who in of]
+
+
+@router.get("/thumbnails")
+def thumbnails(library: Closed, of: Several[VideoAndShot]) -> Pictures:
+    """The thumbnails of these shots. `3-12` is shot 12 of video 3."""
+
+    def thumbnail(key: str) -> bytes | None:
+        video, shot = map(int, key.split("-"))
+        return library.thumbnail(library.video(video), shot)
+
+    with library:
+        return [_address(thumbnail, key) for key in of]
+
+
+@router.get("/posters")
+def posters(library: Closed, of: Several[VideoId], time: float | None = None) -> Pictures:
+    """For each video, the thumbnail of the shot at this time, or of one that stands for the whole."""
+    with library:
+        return [_address(lambda each: library.poster(library.video(each), time), video) for video in of]
+
+
+def _address(find: Callable[[Key], bytes | None], key: Key) -> str | None:
+    try:
+        jpeg = find(key)
+    except RetrieveError:
+        return None  # Removed since the list was shown, which should not cost the others their pictures.
+    return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}" if jpeg else None

@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from retrieval.api import Role
-from retrieval.web.parameters import Closed, InScope, Number, OneVideo, Paged
-from retrieval.web.pictures import JPEG, picture
+from retrieval.web.parameters import Closed, InScope, OneVideo, Paged
 from retrieval.web.shapes import Page, Person, Text, Video
 
 router = APIRouter(tags=["videos"])
@@ -51,16 +50,3 @@ def get_timeline(library: Closed, video: OneVideo) -> Timeline:
         stretches[hit.person].append((hit.span.start, hit.span.end, hit.role))
     lanes = [Lane(**dict(Person.of(person)), hits=stretches[person.id]) for person in people]
     return Timeline(**dict(Video.of(video)), lanes=lanes)
-
-
-@router.get("/videos/{video}/poster", **JPEG)
-def poster(library: Closed, video: Number, time: float | None = None) -> Response:
-    """The thumbnail of the shot at this time, or of one that stands for the whole video."""
-    with library:
-        return picture(library.poster(library.video(video), time))
-
-
-@router.get("/videos/{video}/shots/{shot}", **JPEG)
-def thumbnail(library: Closed, video: Number, shot: Number) -> Response:
-    with library:
-        return picture(library.thumbnail(library.video(video), shot))

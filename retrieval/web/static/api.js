@@ -2,7 +2,10 @@
 
 import { query } from "./address.js";
 
-export const url = (path, params = {}) => `api/${path}${query(params)}`;
+export const url = (path, params = {}) => {
+  const [route, given] = path.split("?");
+  return `api/${route}${query(params, given)}`;
+};
 
 export async function request(address, options) {
   const response = await fetch(address, options).catch(() => {

@@ -1,21 +1,13 @@
 // People as pictures.
 
 import { link } from "./address.js";
-import { url } from "./api.js";
 import { h, icon } from "./dom.js";
 import { counted, dotted, nameOf, presence } from "./format.js";
-
-/** An image that leaves the symbol behind it showing if there is none. */
-export const picture = (src) =>
-  h("img", { loading: "lazy", alt: "", src, onerror: (event) => event.target.remove() });
+import { picture } from "./pictures.js";
 
 export function portrait(person) {
   const seen = person.screen_seconds > 0;
-  return h(
-    "span.portrait",
-    icon(seen ? "person" : "voice"),
-    seen && picture(url(`people/${person.person}/portrait`)),
-  );
+  return h("span.portrait", icon(seen ? "person" : "voice"), seen && picture("portraits", person.person));
 }
 
 export const label = (person) =>

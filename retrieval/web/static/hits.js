@@ -1,20 +1,20 @@
 // Hits as thumbnails, under the video that they are in.
 
 import { altered, link } from "./address.js";
-import { get, library, url } from "./api.js";
+import { get, library } from "./api.js";
 import { h, icon, placed, shortcut } from "./dom.js";
 import { hitDownloads } from "./downloads.js";
 import { split } from "./edits.js";
-import { picture } from "./faces.js";
 import { filterBar, filtersOf, nothing, pager, paging, roleChips, tabs, tolerant } from "./filters.js";
 import { broadcast, clock, dotted, duration, fileName, nameOf, ROLES, sure } from "./format.js";
 import { state } from "./notices.js";
+import { picture } from "./pictures.js";
 
 export const hitKey = (hit) => `${hit.video_id}-${hit.number}`;
 export const roleTag = (role) => h("span.role", { "data-role": role }, h("i.dot"), ROLES[role]);
 
 /** A video's own shape, fitted into the frame that all thumbnails share. */
-export function thumbnail(video, src, ...over) {
+export function thumbnail(video, image, ...over) {
   const shape = {
     aspectRatio: `${video.width} / ${video.height}`,
     [video.width / video.height > 16 / 9 ? "width" : "height"]: "100%",
@@ -22,7 +22,7 @@ export function thumbnail(video, src, ...over) {
   return h(
     "span.frame",
     icon(video.width ? "film" : "voice"),
-    video.width > 0 && h("span.still", { style: shape }, picture(src), over),
+    video.width > 0 && h("span.still", { style: shape }, image, over),
   );
 }
 
@@ -33,7 +33,7 @@ export function hitCard(hit, note) {
     h(
       "a",
       { href: altered({ play: hitKey(hit) }), title: dotted(fileName(hit), sure(hit.score)) },
-      thumbnail(hit, url(`videos/${hit.video_id}/shots/${hit.shot}`), box),
+      thumbnail(hit, picture("thumbnails", `${hit.video_id}-${hit.shot}`), box),
       h(
         "span.caption",
         roleTag(hit.role),

@@ -1,10 +1,9 @@
 // The picture with its marks and controls. A browser's own controls would show a stretch's time, not the video's.
 
-import { url } from "./api.js";
 import { fill, h, icon, iconButton } from "./dom.js";
-import { picture } from "./faces.js";
 import { clock } from "./format.js";
 import { faceMarks } from "./marks.js";
+import { picture } from "./pictures.js";
 import { Tape } from "./tape.js";
 
 // A hit ends at a cut, so playing stops this much earlier and leaves its own last frames on show.
@@ -66,7 +65,7 @@ export function player(video, { start, end, at = start, person, autoplay, onTime
 
   function seek(wanted) {
     const time = Math.min(last, Math.max(start, wanted) + PAST_CUT);
-    if (!element.src) fill(poster, picture(url(`videos/${video.video_id}/poster`, { time })));
+    if (!element.src) fill(poster, picture(`posters?time=${time}`, video.video_id));
     fill(problem);
     tape.seek(time);
   }

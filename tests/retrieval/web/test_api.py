@@ -1,3 +1,4 @@
+import base64
 import io
 import json
 import os
@@ -67,6 +68,19 @@ def test_names_complete_from_the_start_of_any_word(client, library, typed, names
     assert [each["name"] for each in client.get("/api/completions", params={"typed": typed}).json()] == names
 
 
+@pytest.mark.parametrize(
+    ("path", "jpeg"),
+    [
+        ("portraits?of=p99&of=p2", b"portrait of bob"),
+        ("thumbnails?of=1-99&of=1-5", b"picture of cat"),
+        ("posters?of=99&of=1&time=1", b"picture of ann"),
+    ],
+)
+def test_missing_picture_does_not_cost_the_others(client, library, path, jpeg):
+    missing, found = client.get(f"/api/{path}").json()
+    assert missing is None and base64.b64decode(found.removeprefix("data:image/jpeg;base64,")) == jpeg
+
+
 def test_misspelt_name_offers_the_nearest(client, library):
     answer = client.get("/api/hits?who=Anne Lee")
     assert (answer.status_code, answer.json()["choices"][0]) == (404, "Ann Lee")
@@ -106,7 +120,7 @@ def test_someone_elses_hit_is_not_split_off(client, library):
         ("people?limit=100000", "limit"),
         ("people/p99", "not in the library"),
         ("videos/99", "no video 99"),
-        ("videos/99999999999999999999/poster", "video"),
+        ("videos/99999999999999999999", "video"),
         ("videos/1/stretch?start=nan&end=1", "start"),
         ("videos/1/stretch?start=70&end=71", "lies in the video"),
         ("videos/1/file", "offline"),

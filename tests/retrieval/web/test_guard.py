@@ -36,7 +36,7 @@ def test_any_other_name_for_this_machine_is_refused(client, host, path):
 )
 def test_another_site_neither_reads_nor_edits(client, library, headers):
     library.name("p2", "Bob")
-    assert client.get("/api/people/p1/portrait", headers=headers).status_code == 403
+    assert client.get("/api/portraits?of=p1", headers=headers).status_code == 403
     assert client.post("/api/undo", headers=headers).status_code == 403
     assert library.person("p2").name == "Bob"
 
@@ -45,7 +45,7 @@ def test_another_site_may_link_to_the_page(client):
     assert client.get("/", headers={"Sec-Fetch-Site": "cross-site"}).status_code == 200
 
 
-@pytest.mark.parametrize("path", ["/", "/main.js", "/api/people/p1/portrait", "/missing"])
+@pytest.mark.parametrize("path", ["/", "/main.js", "/api/portraits?of=p1", "/missing"])
 def test_every_answer_forbids_foreign_scripts_frames_and_caches(client, library, path):
     headers = client.get(path).headers
     policy = headers["Content-Security-Policy"]
@@ -53,7 +53,7 @@ def test_every_answer_forbids_foreign_scripts_frames_and_caches(client, library,
     assert headers["Cache-Control"] == "no-store"
 
 
-@pytest.mark.parametrize("path", ["/", "/?token=wrong", "/?token=é", "/openapi.json", "/api/videos/1/poster"])
+@pytest.mark.parametrize("path", ["/", "/?token=wrong", "/?token=é", "/openapi.json", "/api/posters?of=1"])
 def test_nothing_is_served_without_the_token(locked, path):
     assert locked.get(path, headers={"Authorization": "Bearer wrong"}).status_code == 401
 

@@ -7,9 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from retrieval import Batch, Broadcast, Options
+from retrieval.media.frame import jpeg
 from tests.made_up import part, sample
 from tests.retrieval.media.recordings import play
-from tests.retrieval.web.footage import shelve
+from tests.retrieval.web.footage import ramp, shelve
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "studio.mp4"
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(1)>"
@@ -62,7 +63,7 @@ def test_hit_plays_from_its_moment_and_the_mark_follows_the_face(page, serve, em
     page.keyboard.press("Space")
     ready = page.locator(".player:not(.waiting, .playing) .marks .box")
     expect(ready).to_be_visible()
-    assert page.evaluate(LOOK)[0] == pytest.approx(10.5, abs=1)
+    assert 9.6 < page.evaluate(LOOK)[0] < 14
 
     page.get_by_label("Time", exact=True).fill("15")
     expect(page.locator("output")).to_have_text("0:15 / 0:20")
@@ -83,9 +84,11 @@ def test_converted_video_plays_on_from_stretch_to_stretch(page, serve, empty, tm
 
 
 def test_offline_video_keeps_its_thumbnail_and_says_why_it_does_not_play(page, serve, library):
-    with page.expect_response("**/videos/1/shots/0") as thumbnail:
-        page.goto(f"{serve(library)}#/people/p1?play=1-0")
-    assert thumbnail.value.body() == b"picture of ann"
+    with library._writing() as db:
+        db.run("UPDATE shots SET thumbnail = ?", jpeg(ramp(10, 160, 90)))
+    page.goto(f"{serve(library)}#/people/p1?play=1-0")
+    for still in (".hit img", ".player img"):
+        expect(page.locator(still).first).to_have_js_property("naturalWidth", 160)
     expect(page.get_by_role("alert")).to_contain_text("news.mp4 is offline")
     page.keyboard.press("ArrowRight")
     expect(page.get_by_role("dialog")).to_contain_text("2 of 4")

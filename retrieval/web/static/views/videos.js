@@ -1,15 +1,16 @@
 // The indexed videos, and the files that failed.
 
 import { link } from "../address.js";
-import { get, library, url } from "../api.js";
+import { get, library } from "../api.js";
 import { h } from "../dom.js";
 import { filterBar, filtersOf, nothing, pager, paging, tabs, tolerant } from "../filters.js";
 import { broadcast, clock, counted, duration, fileName } from "../format.js";
 import { thumbnail } from "../hits.js";
 import { emptyLibrary, state } from "../notices.js";
+import { picture } from "../pictures.js";
 
 function videoCard(video) {
-  const still = thumbnail(video, url(`videos/${video.video_id}/poster`));
+  const still = thumbnail(video, picture("posters", video.video_id));
   still.append(h("span.length", clock(video.seconds)));
   return h(
     "a.film",
