@@ -36,6 +36,7 @@ CUES = (
     "voice",
     "camera view",
     "two faces",
+    "two voices",
     "continuity",
     "name",
 )

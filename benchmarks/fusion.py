@@ -53,7 +53,7 @@ def observe(video: Path, kit: Kit, random: np.random.Generator) -> Subject | Non
         ]
 
     def sights(candidates: list[Frame]) -> list:
-        found = ((frame, kit.face_detector.detect(frame, [], True)) for frame in candidates[: 2 * LOOKS])
+        found = ((frame, kit.face_detector.detect(frame, [], 1.0)) for frame in candidates[: 2 * LOOKS])
         return [(frame, max(faces, key=lambda face: face.box.area)) for frame, faces in found if faces][
             :LOOKS
         ]

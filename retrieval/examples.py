@@ -10,8 +10,8 @@ from PIL import Image, ImageOps
 
 from index.errors import RetrieveError
 from index.evidence import Sample
+from retrieval.faces.detection import START_CONFIDENCE
 from retrieval.faces.looks import look_at
-from retrieval.faces.tracker import START_CONFIDENCE
 from retrieval.kits import load_kit
 from retrieval.media.frame import Frame
 from retrieval.media.reader import Media
@@ -30,9 +30,7 @@ MIN_SPEECH_SECONDS = 1.0
 
 def describe_photo(path: Path, options: Options) -> Sample:
     kit, frame = load_kit(options), _read_photo(path)
-    faces = [
-        face for face in kit.face_detector.detect(frame, [], True) if face.confidence >= START_CONFIDENCE
-    ]
+    faces = [face for face in kit.face_detector.detect(frame, [], 1.0) if face.confidence >= START_CONFIDENCE]
     if not faces:
         raise RetrieveError(f"{path}: no face was found. Use a photo in which the face is large and clear.")
     tallest = max(face.box.height for face in faces)
@@ -51,7 +49,7 @@ def describe_voice(path: Path, options: Options) -> Sample:
             )
         for _ in media.decode(soundtrack):
             pass
-        turns = cut_turns(kit.speech_detector.detect(soundtrack, workers), [], [])
+        turns = cut_turns(kit.speech_detector.detect(soundtrack, workers), [], [], soundtrack.seconds)
         samples = [
             s
             for turn in describe_turns(turns, soundtrack, kit.voice_describer, workers)

@@ -33,7 +33,7 @@ class Expert:
 
 EXPERTS = {
     "sface": Expert("face", different=0.10, same=0.66, useless=0.28, spread=0.12, limits=(-18.0, 18.0)),
-    "campplus": Expert("voice", different=0.14, same=0.82, useless=0.14, spread=0.14, limits=(-7.0, 10.0)),
+    "campplus": Expert("voice", different=0.14, same=0.76, useless=0.14, spread=0.14, limits=(-7.0, 10.0)),
     "sift": Expert("face", different=0.18, same=0.8, useless=0.4, spread=0.18, limits=(-8.0, 9.0)),
     "eigenface": Expert("face", different=0.18, same=0.72, useless=0.4, spread=0.28, limits=(-2.5, 2.5)),
     "clothing": Expert("clothing", different=0.65, same=0.96, useless=0.85, spread=0.1, limits=(-3.0, 3.0)),

@@ -43,9 +43,10 @@ def cross_validate(clips: list[Clip], folds: list[set[str]], updates: int, seed:
             trials = two_face_trials(towers, held)
             made += trials.choices
             others = np.concatenate(trials.others)
+            own = f"{trials.own.mean():.2f}±{trials.own.std():.2f}"
             print(
-                f"fold {number}, {detector}: {np.mean(trials.choices):.1%} of {len(trials.own)} windows; agreement "
-                f"{trials.own.mean():.2f}±{trials.own.std():.2f} own, {others.mean():.2f}±{others.std():.2f} others"
+                f"fold {number}, {detector}: {np.mean(trials.choices):.1%} of {len(trials.own)} windows; "
+                f"agreement {own} own, {others.mean():.2f}±{others.std():.2f} others"
             )
     for detector, made in choices.items():
         print(f"{detector}: {np.mean(made):.1%} of {len(made)} windows")
@@ -61,7 +62,7 @@ def main() -> None:
     parser.add_argument(
         "--hold-out", nargs="+", default=[], metavar="PERSON", help="one more fold, run first"
     )
-    parser.add_argument("--updates", type=int, default=4000)
+    parser.add_argument("--updates", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="for mouth crops and folds")
     args = parser.parse_args()

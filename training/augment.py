@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from retrieval.lips.mouths import SIDE
-from retrieval.lips.synchrony import BANDS, ROWS_PER_STEP, SEEN
+from retrieval.lips.synchrony import BANDS, ROWS_PER_STEP, SEEN, middle
 from training.footage import Clip
 
 STEPS = 32
@@ -20,7 +20,20 @@ def window(clip: Clip, others: list[Clip], random: np.random.Generator) -> tuple
         steps = np.round(steps / hold) * hold
     mouths = clip.mouths[np.round(steps).astype(int).clip(0, len(clip.mouths) - 1)]
     rows = ROWS_PER_STEP * (start + clip.lag) + 0.5 + pace * (np.arange(STEPS * ROWS_PER_STEP) - 0.5)
-    return _spoil_picture(mouths, random), _spoil_sound(_sample(clip.spectrum, rows), others, random)
+    picture = _disguise(_spoil_picture(mouths, random), others, random)
+    sound = _spoil_sound(_sample(clip.spectrum, rows), others, random)
+    # Backwards, a mouth still makes its sound, and the clip is harder to learn by heart.
+    return (picture[::-1], sound[::-1]) if random.random() < 0.4 else (picture, sound)
+
+
+def _disguise(mouths: np.ndarray, others: list[Clip], random: np.random.Generator) -> np.ndarray:
+    """Blend in a still of someone else's mouth, so that only the movement is this person's."""
+    if random.random() < 0.5:
+        return mouths
+    other = others[random.integers(len(others))].mouths
+    still = middle([other[random.integers(len(other))]])[0]
+    still *= mouths.std() / (still.std() + 1)
+    return mouths + (still - mouths.mean(axis=0) * random.uniform(0, 0.7)) * random.uniform(0.3, 0.8)
 
 
 def _sample(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -84,6 +97,9 @@ def _spoil_sound(rows: np.ndarray, others: list[Clip], random: np.random.Generat
         echo = np.tril(decay ** np.abs(np.subtract.outer(*[np.arange(len(power))] * 2)), -1)
         mixed += echo @ mixed * random.uniform(0.02, 0.3)
     levels = np.log(mixed)
+    if random.random() < 0.4:  # a lost band
+        lowest = random.integers(BANDS - 4)
+        levels[:, lowest : lowest + random.integers(2, 10)] = levels.mean()
     return (levels.mean() + (levels - levels.mean()) * random.uniform(0.8, 1.2) + colour(0.7)).astype(
         np.float32
     )

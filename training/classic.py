@@ -41,7 +41,7 @@ def fit_projection(sittings: list[np.ndarray], dimensions: int) -> tuple[np.ndar
 
 def looks_in(frame: Frame, detector: ViolaJones, count: int, random: np.random.Generator) -> Iterator[Look]:
     """The main face, as a detector might have placed it at other moments."""
-    if faces := detector.detect(frame, [], True):
+    if faces := detector.detect(frame, [], 1.0):
         face = max(faces, key=lambda face: face.box.area)
         for _ in range(count):
             centre, size = face.landmarks.mean(axis=0), face.box.height * frame.height

@@ -7,8 +7,8 @@ import numpy as np
 from training.fit import Towers, agreement
 from training.footage import Clip
 
-# Two seconds, judged at the best lag within two steps.
-WINDOW, SLACK = 50, 2
+# Two seconds. Each face gets its best lag within 160 ms, since some clips' sound is that far out.
+WINDOW, SLACK = 50, 4
 
 
 @dataclass(frozen=True)

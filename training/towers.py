@@ -1,12 +1,16 @@
 """The network: one tower for mouths and one for sound, each giving a unit vector for every step."""
 
+import numpy as np
 import torch
+from scipy.fft import dct
 from torch import Tensor, nn
 from torch.nn import functional
 
 from retrieval.lips.synchrony import BANDS, ROWS_PER_STEP
 
-WIDTH, OUTPUTS = 64, 24
+WIDTH, OUTPUTS = 64, 16
+# Cepstra kept of each spectrum: its envelope, which the mouth shapes, without the pitch, which it does not.
+CEPSTRA = 12
 
 
 def detrend(series: Tensor, steps: int) -> Tensor:
@@ -65,9 +69,12 @@ class SoundTower(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
+        waves = dct(np.eye(BANDS), axis=0, norm="ortho")[:CEPSTRA]
+        self.envelope = torch.tensor(waves.T @ waves, dtype=torch.float32)
         self.spectrum = nn.Sequential(_temporal(BANDS, WIDTH, 3), _temporal(WIDTH, WIDTH, 4, ROWS_PER_STEP))
         self.head = Head()
 
     def forward(self, rows: Tensor) -> Tensor:
         # The floor makes digital silence no quieter than a quiet room.
-        return self.head(self.spectrum(detrend(rows.clamp(min=5.0).transpose(1, 2), 49) / 2))
+        levels = rows.clamp(min=5.0) @ self.envelope
+        return self.head(self.spectrum(detrend(levels.transpose(1, 2), 49) / 2))

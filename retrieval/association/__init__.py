@@ -17,13 +17,13 @@ def associate(evidence: Evidence, without: Collection[str] = ()) -> Programme:
     nodes = Nodes(evidence.tracks, evidence.turns)
     meetings = find_meetings(nodes, without)  # each face during each turn, and what its lips say
     cues = [cue for cue in gather_cues(nodes, meetings, evidence.shots) if cue.name not in without]
-    groups = group(cues, nodes.given_groups())
+    groups = group(cues, nodes)
 
     # Whose a caption is depends on who speaks, and who is who depends on the captions.
     claims = attach_mentions(evidence, nodes, meetings, groups)
     if (names := name_cue(nodes, claims, groups)) and names.name not in without:
         cues.append(names)
-        groups = group(cues, nodes.given_groups())
+        groups = group(cues, nodes)
 
     verdicts = weigh(cues, groups, nodes)
     return Programme(draw_figures(evidence, nodes, meetings, verdicts, choose_names(claims, groups)))

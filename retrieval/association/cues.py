@@ -11,7 +11,7 @@ from scipy.special import logit
 
 from index.evidence import Floats, Shot
 from index.names import fits, name_key, name_words
-from index.spans import overlapping_pairs
+from index.spans import Span, overlapping_pairs
 from retrieval.association.meetings import OUT_OF_SYNC, Meeting
 from retrieval.association.naming import Claim, firm_claims
 from retrieval.association.nodes import Groups, Nodes
@@ -25,8 +25,10 @@ Link = tuple[int, int, float]
 
 # The probability that a face and a voice are one person when never met, and when the voice is heard
 # over that face alone; and the log-odds gained as the second lasts, over about this many seconds.
-STRANGERS, COMPANIONS = 0.1, 0.7
+STRANGERS, COMPANIONS = 0.1, 0.8
 CONSTANCY, CONSTANCY_SECONDS = 1.5, 10.0
+# A narrator is heard over many faces, and one may match by chance, so each must do more to claim the voice.
+PASSER_BY = 0.002
 PRIOR = float(logit(STRANGERS))
 # People are heard over their own silent pictures, so a meeting, or a still mouth, says only so much.
 MEETING_LIMITS = -2.5, 7.0
@@ -34,9 +36,11 @@ STILL_MOUTH = -3.0
 MOST_SYNCHRONY = 12.0
 # Two live faces at once. Only the very same face, as on a video wall, outweighs this.
 TWO_FACES = -10.5
+# Two turns at once. The speech detector sometimes hears two in one.
+TWO_VOICES = -7.0
 SAME_SEAT, SEAT_OVERLAP, SEAT_MEMORY = 3.0, 0.4, 3
 # Turns that the speech detector hears as one speaker or as two, within its own reach.
-SAME_CHANNEL, OTHER_CHANNEL, CHANNEL_REACH_SECONDS = 3.0, -2.0, 3.0
+SAME_CHANNEL, OTHER_CHANNEL, CHANNEL_REACH_SECONDS = 4.0, -1.0, 6.0
 SAME_NAME = 4.0
 NEVER = -100.0
 
@@ -106,7 +110,8 @@ class ScreenTime:
         odds = (voices @ self._over @ faces.T).tocoo()
         share = odds.data / (voices @ self._speech)[odds.row]
         constancy = CONSTANCY * share**2 * (1 - np.exp(-odds.data / CONSTANCY_SECONDS))
-        odds.data = logit(STRANGERS + (COMPANIONS - STRANGERS) * share) - PRIOR + constancy
+        least = np.where(voices @ (self._speech == 0), STRANGERS, PASSER_BY)[odds.row]
+        odds.data = logit(least + (COMPANIONS - least) * share) - PRIOR + constancy
         return odds
 
 
@@ -133,6 +138,8 @@ def gather_cues(nodes: Nodes, meetings: Sequence[Meeting], shots: Sequence[Shot]
         (m.track, nodes.of_turn(m.turn), float(np.clip(m.synchrony, *MEETING_LIMITS))) for m in meetings
     )
     motion = ((m.track, nodes.of_turn(m.turn), float(np.clip(m.motion, *MEETING_LIMITS))) for m in meetings)
+    live = {node: track.span for node, track in enumerate(nodes.tracks) if not is_photograph(track)}
+    speech = {nodes.of_turn(position): turn.span for position, turn in enumerate(nodes.turns)}
     labels = {label: tag for tag, label in enumerate(sorted({label for label in nodes.labels if label}))}
     labelled = [(node, labels[label]) for node, label in enumerate(nodes.labels) if label]
     same_label = np.eye(len(labels), dtype=np.float32)
@@ -142,7 +149,8 @@ def gather_cues(nodes: Nodes, meetings: Sequence[Meeting], shots: Sequence[Shot]
         Links("lip motion", nodes, motion, (STILL_MOUTH, MOTION_ODDS[-1])),
         ScreenTime(nodes, meetings),
         Links("camera view", nodes, _same_seats(nodes, shots), (0.0, SAME_SEAT)),
-        Links("two faces", nodes, _faces_together(nodes), (TWO_FACES, 0.0)),
+        Links("two faces", nodes, _simultaneous(live, TWO_FACES), (TWO_FACES, 0.0)),
+        Links("two voices", nodes, _simultaneous(speech, TWO_VOICES), (TWO_VOICES, 0.0)),
         Links("continuity", nodes, _neighbouring_turns(nodes, shots), (2 * OTHER_CHANNEL, SAME_CHANNEL)),
         Tags("speakers", nodes, labelled, NEVER * (1 - 2 * same_label)),
     ]
@@ -182,13 +190,12 @@ def _same_seats(nodes: Nodes, shots: Sequence[Shot]) -> Iterator[Link]:
         earlier[view].append((node, box))
 
 
-def _faces_together(nodes: Nodes) -> Iterator[Link]:
-    spans = [track.span for track in nodes.tracks]
-    live = [not is_photograph(track) for track in nodes.tracks]
-    for one, other in overlapping_pairs(spans, spans):
-        if one < other and live[one] and live[other]:
-            # Faces overlap for a moment in a dissolve.
-            yield one, other, TWO_FACES * min(1.0, spans[one].overlap(spans[other]))
+def _simultaneous(spans: dict[int, Span], odds: float) -> Iterator[Link]:
+    """Link nodes that are there at once: fully from a second, since a dissolve overlaps for a moment."""
+    nodes, times = list(spans), list(spans.values())
+    for one, other in overlapping_pairs(times, times):
+        if one < other:
+            yield nodes[one], nodes[other], odds * min(1.0, times[one].overlap(times[other]))
 
 
 def _neighbouring_turns(nodes: Nodes, shots: Sequence[Shot]) -> Iterator[Link]:
@@ -202,7 +209,7 @@ def _neighbouring_turns(nodes: Nodes, shots: Sequence[Shot]) -> Iterator[Link]:
             odds = SAME_CHANNEL if later.channel == turn.channel else OTHER_CHANNEL
             # The detector often misses a change of speaker at a cut.
             if odds > 0 and np.ptp(cuts.searchsorted([turn.span.middle, later.span.middle])):
-                odds /= 3
+                odds /= 4
             yield (
                 nodes.of_turn(one),
                 nodes.of_turn(other),

@@ -20,7 +20,7 @@ MIN_SECONDS, MIN_RELIABILITY = 1.0, 0.4
 # Among more faces than this at once, they must also be seen this long.
 CROWD, MIN_CROWD_SECONDS = 5, 8.0
 # A faceless, nameless voice heard for less than this is a cough, a laugh or a stray word.
-MIN_VOICE_SECONDS = 0.6
+MIN_VOICE_SECONDS = 0.4
 
 
 def draw_figures(

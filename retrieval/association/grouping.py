@@ -21,6 +21,8 @@ PARTNERS = 8
 # A node moves only for this much gain, so that it cannot swing back and forth.
 MOVE_MARGIN = 1.0
 RECONSIDERATIONS = 2
+# A face and a voice are parted again below these log-odds.
+UNBINDING = -0.5
 # Rows of odds held at once.
 BLOCK = 256
 # A cue is listed as evidence from this many log-odds.
@@ -37,19 +39,21 @@ class Verdicts:
     bond: Floats
 
 
-def group(cues: Sequence[Cue], groups: Groups) -> Groups:
-    groups = _join(cues, groups)
+def group(cues: Sequence[Cue], nodes: Nodes) -> Groups:
+    groups = _join(cues, nodes.given_groups())
     for _ in range(RECONSIDERATIONS):
         moved = groups.copy()
-        for nodes, odds, _ in _alternatives(cues, groups):
-            best, own = odds.argmax(axis=1), odds[np.arange(len(nodes)), groups[nodes]]
+        for block, odds, _ in _alternatives(cues, groups):
+            best, own = odds.argmax(axis=1), odds[np.arange(len(block)), groups[block]]
             # The last column stands for a group of the node's own.
-            target = np.where(best == odds.shape[1] - 1, len(groups) + nodes, best)
-            moved[nodes] = np.where(odds.max(axis=1) > own + MOVE_MARGIN, target, groups[nodes])
+            target = np.where(best == odds.shape[1] - 1, len(groups) + block, best)
+            moved[block] = np.where(odds.max(axis=1) > own + MOVE_MARGIN, target, groups[block])
         if np.array_equal(moved, groups):
             break
         groups = _join(cues, moved)
-    return groups
+    # One turn may have tied a face to a voice that, as a whole, is not its own.
+    unbound = (_bonds(cues, groups, nodes) < UNBINDING)[groups] & nodes.is_track
+    return np.unique(groups + len(groups) * unbound, return_inverse=True)[1]
 
 
 def weigh(cues: Sequence[Cue], groups: Groups, nodes: Nodes) -> Verdicts:
@@ -61,10 +65,14 @@ def weigh(cues: Sequence[Cue], groups: Groups, nodes: Nodes) -> Verdicts:
             reasons.append(
                 tuple(dict.fromkeys(cues[at].name for at in np.argsort(-row) if row[at] >= WORTH_CITING))
             )
-    is_track = np.arange(len(groups)) < len(nodes.tracks)
-    faces, voices = (csr_array(_members(groups) * kind) for kind in (is_track, ~is_track))
-    bond = [np.diagonal(_odds(cues, voices[block], faces[block])) for block in _blocks(faces.shape[0])]
-    return Verdicts(groups, certainty, reasons, expit(np.concatenate([[], *bond])))
+    return Verdicts(groups, certainty, reasons, expit(_bonds(cues, groups, nodes)))
+
+
+def _bonds(cues: Sequence[Cue], groups: Groups, nodes: Nodes) -> Floats:
+    """For each group, the log-odds that its voice and its face are one person."""
+    faces, voices = (csr_array(_members(groups) * kind) for kind in (nodes.is_track, ~nodes.is_track))
+    bonds = [np.diagonal(_odds(cues, voices[block], faces[block])) for block in _blocks(faces.shape[0])]
+    return np.concatenate([[], *bonds])
 
 
 def _join(cues: Sequence[Cue], groups: Groups) -> Groups:

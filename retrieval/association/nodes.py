@@ -26,6 +26,10 @@ class Nodes:
         return len(self.tracks) + turn
 
     @property
+    def is_track(self) -> NDArray[np.bool_]:
+        return np.arange(len(self)) < len(self.tracks)
+
+    @property
     def samples(self) -> list[tuple[Sample, ...]]:
         return [track.samples for track in self.tracks] + [turn.samples for turn in self.turns]
 

@@ -11,8 +11,8 @@ from retrieval.faces.detection import FaceDescriber, Look
 from retrieval.media.frame import jpeg
 from retrieval.samples import pool, unit
 
-# The best look of each stretch is described. Stretches grow from the first length to the last.
-FIRST_SECONDS, LAST_SECONDS = 1.5, 12.0
+# The best look of each stretch is described, and a stretch lasts this long at most.
+MAX_STRETCH_SECONDS = 15.0
 # A stretch also ends when the face's pixels stop resembling the last look's, or its own first look's.
 SUDDEN_CHANGE, SLOW_CHANGE = 0.45, 0.6
 MIN_STRETCH_SECONDS = 0.7
@@ -55,8 +55,7 @@ class Album:
             sudden, age = 1 - float(pixels @ self._last), look.time - self._began
             self._changes.append((sudden, look.time))
             changed = sudden > SUDDEN_CHANGE or 1 - pixels @ self._first > SLOW_CHANGE
-            due = age >= min(FIRST_SECONDS * 3 ** len(self._picked), LAST_SECONDS)
-            if due or (changed and age >= MIN_STRETCH_SECONDS):
+            if age >= (MIN_STRETCH_SECONDS if changed else MAX_STRETCH_SECONDS):
                 self.close_stretch()
         if self._best is None:
             self._began, self._first = look.time, pixels
@@ -65,7 +64,7 @@ class Album:
         self._last = pixels
 
     def close_stretch(self) -> None:
-        if look := self._best:
+        if (look := self._best) and (look.reliability >= MIN_TELLING_RELIABILITY or not self._picked):
             head = cv2.resize(look.bust[:144, 8:152], (PORTRAIT_SIDE,) * 2, interpolation=cv2.INTER_AREA)
             described = self._workers.submit(self._describer.describe, look)
             self._picked.append(_Picked(look.time, look.reliability, described, jpeg(head)))

@@ -10,6 +10,9 @@ from index.box import Box
 from index.evidence import Floats, Sample
 from retrieval.media.frame import Frame, Image
 
+# A detection continues a trail at any confidence, but must be this sure to begin one.
+START_CONFIDENCE = 0.78
+
 
 @dataclass(frozen=True, eq=False)
 class Detection:
@@ -39,8 +42,8 @@ class Look:
 
 
 class FaceDetector(Protocol):
-    def detect(self, frame: Frame, known: Sequence[Box], thorough: bool) -> list[Detection]:
-        """Find the faces. Unless `thorough`, it is enough to find the `known` ones again."""
+    def detect(self, frame: Frame, known: Sequence[Box], detail: float) -> list[Detection]:
+        """Find the `known` faces again, and new ones: none at detail 0, large ones at 0.5, all at 1."""
 
 
 class FaceDescriber(Protocol):

@@ -17,6 +17,8 @@ SHAPE_GAIN = 0.35
 SEARCH, FACE_PIXELS = 2.5, 20
 # The face is gone when the colours found are this far (Bhattacharyya) from its own.
 MAX_COLOUR_DISTANCE = 0.35
+# Speed is extrapolated no further than this.
+MAX_GUESS_SECONDS = 0.25
 _CHANNELS, _BINS, _RANGES = [0, 1, 2], [8, 8, 8], [0, 256] * 3
 
 
@@ -35,7 +37,7 @@ class Follower:
         self._state = np.array([face.box.centre, (0.0, 0.0)])  # place and speed, for x and y
         self._doubt = np.diag([DETECTION_NOISE**2, 0.5])
         self._shape = _shape_of(frame, face)
-        self._colours = _histogram(frame.colour(FACE_PIXELS, FACE_PIXELS, face.box.within(WHOLE_PICTURE)))
+        self._seen = frame.colour(FACE_PIXELS, FACE_PIXELS, face.box.within(WHOLE_PICTURE))
         self._clarity = _clarity(frame, face)
 
     @property
@@ -45,10 +47,17 @@ class Follower:
             self._time, Box(x - width / 2, y - height / 2, width, height), x + right, y + down, self._clarity
         )
 
+    def predict(self, time: float) -> Box:
+        box, (right, down) = (
+            self.pose.box,
+            (self._state[1] * min(time - self._time, MAX_GUESS_SECONDS)).tolist(),
+        )
+        return box._replace(x=box.x + right, y=box.y + down)
+
     def correct(self, frame: Frame, face: Detection) -> None:
         self._update(frame.time, face.box.centre, DETECTION_NOISE)
         self._shape += SHAPE_GAIN * (_shape_of(frame, face) - self._shape)
-        self._colours = _histogram(frame.colour(FACE_PIXELS, FACE_PIXELS, face.box.within(WHOLE_PICTURE)))
+        self._seen = frame.colour(FACE_PIXELS, FACE_PIXELS, face.box.within(WHOLE_PICTURE))
         self._clarity = _clarity(frame, face)
 
     def search(self, frame: Frame) -> Box | None:
@@ -60,16 +69,14 @@ class Follower:
         if min(area.width * across, area.height * down) < FACE_PIXELS or not box.within(area).area:
             return None
         image = frame.colour(round(area.width * across), round(area.height * down), area)
+        colours = _histogram(self._seen)
         # Colours that the surroundings share say little about where the face is.
-        telling = (self._colours / (_histogram(image) + 1.0)).clip(0, 1).astype(np.float32)
+        telling = (colours / (_histogram(image) + 1.0)).clip(0, 1).astype(np.float32)
         likeness = telling[tuple(image.transpose(2, 0, 1) >> 5)]
         start = max(0, round((box.x - area.x) * across)), max(0, round((box.y - area.y) * down))
         _, (left, top, wide, tall) = cv2.meanShift(likeness, (*start, FACE_PIXELS, FACE_PIXELS), (3, 8, 1))
         found = _histogram(image[top : top + tall, left : left + wide])
-        if (
-            cv2.compareHist(found.ravel(), self._colours.ravel(), cv2.HISTCMP_BHATTACHARYYA)
-            > MAX_COLOUR_DISTANCE
-        ):
+        if cv2.compareHist(found.ravel(), colours.ravel(), cv2.HISTCMP_BHATTACHARYYA) > MAX_COLOUR_DISTANCE:
             return None
         return Box(area.x + left / across, area.y + top / down, box.width, box.height)
 

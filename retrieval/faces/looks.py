@@ -3,7 +3,6 @@
 import cv2
 import numpy as np
 
-from index.box import WHOLE_PICTURE, Box
 from retrieval.faces.detection import Detection, Look
 from retrieval.media.frame import Frame, Image
 
@@ -21,28 +20,13 @@ FULL_SHARPNESS = 0.12
 
 
 def look_at(frame: Frame, face: Detection) -> Look:
-    bust, origin, scale = _cut_bust(frame, face.box)
-    aligned = cv2.warpAffine(bust, _similarity((face.landmarks - origin) * scale), (SIDE, SIDE))
+    area = frame.around(face.box.centre, *(reach * face.box.height for reach in BUST_REACH))
+    bust = frame.cut_out(*BUST_SIZE, area)
+    in_bust = (face.landmarks / (frame.width, frame.height) - area[:2]) / area[2:] * BUST_SIZE
+    aligned = cv2.warpAffine(bust, _similarity(in_bust), (SIDE, SIDE))
     size = min(1.0, face.box.height * frame.height / FULL_PIXELS)
     pose = 0.35 + 0.65 * face.frontality
     return Look(frame.time, aligned, bust, size * pose * face.confidence * _sharpness(aligned))
-
-
-def _cut_bust(frame: Frame, face: Box) -> tuple[Image, np.ndarray, float]:
-    """The bust with black outside the picture, its corner in the frame's pixels, and its scale."""
-    side, up, down = (reach * face.height for reach in BUST_REACH)
-    side *= frame.height / frame.width
-    wanted = Box(face.centre[0] - side, face.centre[1] - up, 2 * side, up + down)
-    seen = wanted.within(WHOLE_PICTURE)
-    across, along = BUST_SIZE[0] / wanted.width, BUST_SIZE[1] / wanted.height
-    bust = np.zeros((*BUST_SIZE[::-1], 3), np.uint8)
-    part = bust[
-        round((seen.y - wanted.y) * along) : round((seen.bottom - wanted.y) * along),
-        round((seen.x - wanted.x) * across) : round((seen.right - wanted.x) * across),
-    ]
-    if part.size:
-        part[:] = frame.colour(part.shape[1], part.shape[0], seen)
-    return bust, np.array([wanted.x * frame.width, wanted.y * frame.height]), along / frame.height
 
 
 def _similarity(landmarks: np.ndarray) -> np.ndarray:

@@ -3,22 +3,21 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Generic, Protocol, TypeVar
 
 from index.box import Box
 from index.spans import Span
 from retrieval.faces.album import Album
-from retrieval.faces.detection import Detection, FaceDescriber, FaceDetector
+from retrieval.faces.detection import START_CONFIDENCE, Detection, FaceDescriber, FaceDetector
 from retrieval.faces.follower import Follower, Pose
 from retrieval.faces.looks import look_at
 from retrieval.lips.mouths import MouthCutter
 from retrieval.media.frame import Frame, Image
 
 DETECT_SECONDS = 0.195
-# New, small faces are looked for at a cut, once more just after it, and then this often.
-THOROUGH_SECONDS = 1.15
-# A detection continues a trail at any confidence, but must be this sure to begin one.
-START_CONFIDENCE = 0.78
+# The detail in which new faces are looked for at each detection of a shot, over and over.
+DETAILS = 1.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.5, 0.0, 0.0, 0.0
 MIN_OVERLAP = 0.25
 MAX_DROPOUT_SECONDS = 2.0
 # Fewer detections than this are a glimpse or a mistake.
@@ -67,7 +66,7 @@ class FaceTracker(Generic[Mouths]):
         self._ended: list[Trail[Mouths]] = []
         # The frame of the last detection, and those since.
         self._frames: list[Frame] = []
-        self._next_thorough = 0.0
+        self._details = cycle(DETAILS)
 
     @property
     def boxes(self) -> list[Box]:
@@ -77,23 +76,22 @@ class FaceTracker(Generic[Mouths]):
         if starts_shot:
             self._end_shot(frame.time)
         self._frames.append(frame)
-        first = len(self._frames) == 1
-        if first or frame.time - self._frames[0].time >= DETECT_SECONDS:
-            thorough = first or frame.time >= self._next_thorough
-            if thorough:
-                self._next_thorough = frame.time + (2 * DETECT_SECONDS if first else THOROUGH_SECONDS)
-            self._step(frame, self._detector.detect(frame, self.boxes, thorough))
+        if len(self._frames) == 1 or frame.time - self._frames[0].time >= DETECT_SECONDS:
+            self._step(frame, self._detector.detect(frame, self._expected(frame.time), next(self._details)))
             self._frames = [frame]
 
     def finish(self, seconds: float) -> list[Trail[Mouths]]:
         self._end_shot(seconds)
         return sorted(self._ended, key=lambda trail: trail.span)
 
+    def _expected(self, time: float) -> list[Box]:
+        return [trail.follower.predict(time) for trail in self._live]
+
     def _step(self, frame: Frame, faces: list[Detection]) -> None:
         faces = sorted(faces, key=lambda face: -face.box.height)
         # Trails that were seen last have the first pick.
         for trail in sorted(self._live, key=lambda trail: -trail.last_seen):
-            expected: Box | None = trail.poses[-1].box
+            expected: Box | None = trail.follower.predict(frame.time)
             if not (face := _nearest(faces, expected)):
                 face = _nearest(faces, expected := trail.follower.search(frame))
             taken = (other.poses[-1].box for other in self._live if other.last_seen == frame.time)
@@ -122,7 +120,9 @@ class FaceTracker(Generic[Mouths]):
         trail.poses.append(trail.follower.pose)
         trail.mouths.extend(trail.cutter.cut(self._frames, trail.poses[-2:][0], trail.poses[-1]))
         if face:
-            trail.album.add(look_at(frame, face))
+            # Every other detection gives looks enough.
+            if trail.detections % 2 == 0:
+                trail.album.add(look_at(frame, face))
             trail.detections += 1
             trail.last_seen = frame.time
 
@@ -134,7 +134,7 @@ class FaceTracker(Generic[Mouths]):
             )
             # A face that mean shift still holds was there until the cut.
             self._end(trail, time)
-        self._frames = []
+        self._frames, self._details = [], cycle(DETAILS)
 
     def _end(self, trail: Trail[Mouths], time: float) -> None:
         self._live.remove(trail)

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Sequence
+from concurrent.futures import Executor
 
 import numpy as np
 
@@ -9,17 +10,26 @@ from index.evidence import LIP_RATE, Floats, Shot, Track
 from index.spans import Span
 from retrieval.faces.album import Face
 from retrieval.faces.tracker import Trail
-from retrieval.lips.lag import synchronise
+from retrieval.lips.lag import hear, synchronise
 from retrieval.lips.reading import LipReading
+from retrieval.lips.synchrony import SynchronyModel
+from retrieval.media.soundtrack import Soundtrack
 
 # Less of a face than this, on the far side of a dissolve, belongs to the dissolve.
 MIN_SECONDS = 0.5
 
 
 def make_tracks(
-    trails: Sequence[Trail[LipReading]], shots: Sequence[Shot], heard: Floats
+    trails: Sequence[Trail[LipReading]],
+    shots: Sequence[Shot],
+    model: SynchronyModel,
+    sound: Soundtrack,
+    workers: Executor,
 ) -> tuple[list[Track], float]:
     """The tracks in order of time, and the sound's lag."""
+    if not trails:
+        return [], 0.0
+    heard = hear(model, sound, shots[-1].span.end, workers)
     faces_of = [trail.album.faces(trail.span) for trail in trails]
     mouths = [(_step(trail.span.start), trail.mouths.vectors) for trail in trails]
     lag, agreements = synchronise(mouths, [faces[0].samples[0] for faces in faces_of], heard)

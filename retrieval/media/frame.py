@@ -48,6 +48,23 @@ class Frame:
         packed = np.concatenate(planes).reshape(-1, even_width)
         return cv2.cvtColor(packed, cv2.COLOR_YUV2BGR_I420)[:height, :width]
 
+    def cut_out(self, width: int, height: int, box: Box) -> Image:
+        """As `colour`, for a box that may reach outside the picture. That part is black."""
+        seen, across, down = box.within(WHOLE_PICTURE), width / box.width, height / box.height
+        image = np.zeros((height, width, 3), np.uint8)
+        part = image[
+            round((seen.y - box.y) * down) : round((seen.bottom - box.y) * down),
+            round((seen.x - box.x) * across) : round((seen.right - box.x) * across),
+        ]
+        if part.size:
+            part[:] = self.colour(part.shape[1], part.shape[0], seen)
+        return image
+
+    def around(self, centre: tuple[float, float], aside: float, up: float, down: float) -> Box:
+        """The box that reaches this far from a point, all in fractions of the picture's height."""
+        aside *= self.height / self.width
+        return Box(centre[0] - aside, centre[1] - up, 2 * aside, up + down)
+
 
 def jpeg(image: Image, quality: int = 70) -> bytes:
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()

@@ -13,7 +13,7 @@ from index.spans import Span
 from retrieval.media.frame import Frame, Image, jpeg
 from retrieval.shots.views import cluster_views, view_of
 
-SIZE = 128, 72
+SIZE = 64, 36
 # Hue is noise in grey areas and is left out. So is saturation in dark ones, until black is lifted this much.
 WEIGHTS = ContentDetector.Components(delta_hue=0.0, delta_sat=0.5, delta_lum=1.0)
 LIFT = 24
@@ -36,7 +36,7 @@ class ShotFinder:
     """Hard cuts are known two frames late; fades and dissolves only at the end."""
 
     def __init__(self) -> None:
-        self._hard = AdaptiveDetector(3.0, 0, min_content_val=8.0, weights=WEIGHTS)
+        self._hard = AdaptiveDetector(3.0, 0, min_content_val=9.0, weights=WEIGHTS)
         self._slow = AdaptiveDetector(2.5, 0, min_content_val=20.0, weights=WEIGHTS)
         self._fade = ThresholdDetector(LIFT + 12, 0)
         self._cuts = [0.0]

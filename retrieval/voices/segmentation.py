@@ -15,7 +15,10 @@ from retrieval.voices.turns import runs_of_speech
 WINDOW_SECONDS = 10.0
 # The model's frames: their spacing, and where the first begins.
 FRAME_SECONDS, FIRST_FRAME = 270 / SAMPLE_RATE, 360 / SAMPLE_RATE
-HOP_FRAMES = 296
+# Windows are 7 s apart, which leaves enough overlap to tell who goes on speaking.
+HOP_FRAMES, WINDOW_FRAMES = 415, 589
+# The probability from which a voice, or a second voice, counts as heard.
+SPEECH_THRESHOLD = 0.35
 # Its classes are the sets of up to two of three speakers.
 SPEAKERS_OF_CLASS = np.array(
     [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]], np.float32
@@ -28,8 +31,8 @@ class Segmentation:
 
     def detect(self, soundtrack: Soundtrack, workers: Executor) -> list[Turn]:
         frames = round(soundtrack.seconds / FRAME_SECONDS)
-        starts = range(0, max(1, frames - HOP_FRAMES + 10), HOP_FRAMES)
-        votes = np.zeros((frames + 3 * HOP_FRAMES, 3), np.float32)
+        starts = range(0, max(1, frames - WINDOW_FRAMES + HOP_FRAMES - 10), HOP_FRAMES)
+        votes = np.zeros((frames + 2 * WINDOW_FRAMES, 3), np.float32)
         weights = np.full((len(votes), 1), 1e-6, np.float32)
         for start, active in zip(
             starts, workers.map(lambda at: self._window(soundtrack, at), starts), strict=True
@@ -41,10 +44,10 @@ class Segmentation:
             weights[place] += weight
         activity = (votes / weights)[:frames]
         # Windows that agree on how many speak but not on who must not cancel each other out.
-        speaking = activity.argsort(axis=1).argsort(axis=1) >= 3 - activity.sum(axis=1, keepdims=True).round()
-        whole = Span(0.0, soundtrack.seconds)
+        voices = np.floor(activity.sum(axis=1, keepdims=True) + 1 - SPEECH_THRESHOLD)
+        speaking = (-activity).argsort(axis=1).argsort(axis=1) < voices
         return [
-            Turn(span.within(whole), channel=channel)
+            Turn(span, channel=channel)
             for channel in range(3)
             for span in runs_of_speech(speaking[:, channel], FRAME_SECONDS, FIRST_FRAME)
         ]

@@ -40,9 +40,12 @@ def runs_of_speech(speaking: NDArray[np.bool_], frame_seconds: float, offset: fl
     return [run for run in runs if run.seconds >= MIN_SPEECH_SECONDS]
 
 
-def cut_turns(speech: Sequence[Turn], cuts: Sequence[float], changes: Sequence[float]) -> list[Turn]:
+def cut_turns(
+    speech: Sequence[Turn], cuts: Sequence[float], changes: Sequence[float], seconds: float
+) -> list[Turn]:
     """Split at cuts first, since they are exact, then at changes of speaking face, then by length."""
-    turns = list(speech)
+    whole = Span(0.0, seconds)
+    turns = [replace(turn, span=turn.span.within(whole)) for turn in speech if turn.span.overlap(whole)]
     for times in (sorted(cuts), sorted(changes)):
         turns = [replace(turn, span=part) for turn in turns for part in _split(turn.span, times)]
     turns = [replace(turn, span=part) for turn in turns for part in _divide(turn.span)]

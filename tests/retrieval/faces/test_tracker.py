@@ -39,7 +39,7 @@ class Patches:
         )
         return Frame.from_image(image, time)
 
-    def detect(self, frame, known, thorough):
+    def detect(self, frame, known, detail):
         box = Box(self.left(frame.time) / WIDTH, 60 / HEIGHT, SIDE / WIDTH, SIDE / HEIGHT)
         landmarks = FRONTAL * SIDE / 112 + (self.left(frame.time), 60)
         return [Detection(box, landmarks, 0.9)] if self.detected(frame.time) else []
@@ -76,7 +76,7 @@ def test_a_cut_ends_the_trail():
 
 def test_a_face_that_changes_without_a_cut_is_split_at_the_change():
     (trail,) = follow(channel=lambda time: 2 if time < 3 else 0)
-    assert [face.span.end for face in trail.album.faces(trail.span)] == [pytest.approx(3, abs=0.2), 6]
+    assert [face.span.end for face in trail.album.faces(trail.span)] == [pytest.approx(3, abs=0.4), 6]
 
 
 def test_a_glimpse_is_not_a_face():

@@ -22,14 +22,14 @@ times = st.lists(st.floats(0, 60), max_size=20)
 @given(st.floats(0, 20), st.floats(1, 40), times, times)
 def test_cut_turns_tile_the_speech_in_parts_of_a_useful_length(start, seconds, cuts, changes):
     speech = Span(start, start + seconds)
-    turns = cut_turns([Turn(speech, label="a")], cuts, changes)
+    turns = cut_turns([Turn(speech, label="a")], cuts, changes, 99)
     assert union(turn.span for turn in turns) == [speech]
     assert all(MIN_PART_SECONDS - 1e-9 <= turn.span.seconds <= MAX_TURN_SECONDS + 1e-9 for turn in turns)
     assert {turn.label for turn in turns} == {"a"}
 
 
 def test_a_cut_is_preferred_to_a_change_of_face_beside_it():
-    assert [turn.span.end for turn in cut_turns([Turn(Span(0, 6))], [3.0], [2.8])] == [3.0, 6]
+    assert [turn.span.end for turn in cut_turns([Turn(Span(0, 6))], [3.0], [2.8], 99)] == [3.0, 6]
 
 
 def test_breaths_are_bridged_and_clicks_dropped():
