@@ -1,5 +1,6 @@
 """The command that opens the library in a browser."""
 
+import os
 import sys
 from contextlib import suppress
 from threading import Thread
@@ -40,6 +41,12 @@ def serve(
         say(f"Serving {counted(videos, 'video')} from {opened.folder}. Stop with Ctrl-C.")
         print(address := address_of(bound, port, token), flush=True)
         # A browser's arguments are there for every user of the machine to read, so a token is not passed on.
-        if sys.stdout.isatty() and not (no_browser or token):
+        if _is_at_a_desktop() and not (no_browser or token):
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.run([listener])
+
+
+def _is_at_a_desktop() -> bool:
+    """Without a display, a text browser would take over the terminal."""
+    has_display = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    return bool(has_display) and sys.stdout.isatty()
