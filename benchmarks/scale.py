@@ -107,6 +107,8 @@ def time_recheck(folder: Path) -> None:
                     stamp_of(path)[1],
                     video,
                 )
+        for each in Path(archive).iterdir():
+            os.utime(each, (0, 0))  # A folder that has only just changed is listed again for every file.
         report("index, when nothing has changed", [run(folder, "index", archive)])
 
 

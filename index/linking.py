@@ -1,5 +1,6 @@
 """Decide which person each figure is: one video at a time, or the whole library afresh."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -125,14 +126,17 @@ def _members(db: Database, figures: Iterable[int]) -> list[Member]:
 def _load(db: Database, member: Member) -> Group:
     if not member.person:
         return _group(db, [member.figure])
-    sql = "SELECT id, video, pinned FROM figures WHERE person = ? ORDER BY video NOT NULL, video DESC"
-    rows = db.rows(sql, member.person)
-    group = _group(db, [row["id"] for row in rows[:POOLED_FIGURES]])
-    group.figures, group.videos = {row["id"] for row in rows}, {row["video"] for row in rows} - {None}
+    # Enrolled examples, then the latest videos.
+    sql = "SELECT id FROM figures WHERE person = ? AND video {} ORDER BY video DESC LIMIT ?"
+    pooled = [db.column(sql.format(test), member.person, POOLED_FIGURES) for test in ("IS NULL", "NOT NULL")]
+    group = _group(db, pooled[0] + pooled[1])
+    sql = "SELECT json_group_array(id), json_group_array(video), max(pinned) FROM figures WHERE person = ?"
+    ((figures, videos, pinned),) = db.rows(sql, member.person)
+    group.figures, group.videos = set(json.loads(figures)), set(json.loads(videos)) - {None}
     sql = "SELECT DISTINCT name_key, source FROM figures WHERE person = ? AND name_key NOT NULL"
     for key, source in db.rows(sql, member.person):
         (group.given if source == ENROLMENT else group.written).add(key)
-    return _pin(db, group, member.person) if any(row["pinned"] for row in rows) else group
+    return _pin(db, group, member.person) if pinned else group
 
 
 def _pinned_group(db: Database, person: int, figures: list[int]) -> Group:

@@ -17,6 +17,8 @@ ENROLMENT = "enrolment"
 # How many names a message offers, and how alike (0..100) a spelling must be to be offered.
 MOST_OFFERED = 10
 NEAR_SPELLING = 70
+# A portrait is looked for in this many of a person's videos.
+PORTRAIT_TRIES = 16
 
 
 class NobodyFound(RetrieveError):
@@ -174,8 +176,7 @@ def narrowed(db: Database, scope: Scope) -> list[int] | None:
 
 def portrait(db: Database, person: int) -> bytes | None:
     """A JPEG of their face, from the video in which they are longest on screen."""
-    sql = """SELECT jpeg FROM portraits WHERE figure = (
-                 SELECT id FROM figures WHERE person = ? AND id IN (SELECT figure FROM portraits)
-                 ORDER BY screen_seconds DESC LIMIT 1)"""
-    jpeg: bytes | None = db.value(sql, person)
+    sql = """SELECT jpeg FROM (SELECT id FROM figures WHERE person = ? ORDER BY screen_seconds DESC LIMIT ?)
+             CROSS JOIN portraits ON figure = id LIMIT 1"""
+    jpeg: bytes | None = db.value(sql, person, PORTRAIT_TRIES)
     return jpeg

@@ -19,8 +19,10 @@ from index.likeness import EXPERTS
 APPROXIMATE_FROM = 20_000
 # The files are written again once this many vectors are newer: reading that many takes about 10 ms.
 MOST_UNFILED = 4_000
-# A compressed vector's similarity is off by about 0.03, so more are taken than are wanted.
+# A compressed vector's similarity is off by about 0.01, so more are taken than are wanted.
 NEIGHBOURS = 32
+# Plenty for choosing the 16 values that each number is rounded to.
+TRAINING_VECTORS = 2_000
 
 
 def save_samples(db: Database, figure: int, samples: Iterable[Sample]) -> None:
@@ -37,10 +39,10 @@ def unpack(stored: bytes) -> Floats:
 def build(vectors: Floats, ids: Iterable[int]) -> Any:
     """A FAISS index of the type that suits this many vectors."""
     count, size = vectors.shape
-    # Partitioned indexes miss matches as faint as ours, so scan everything, at two bits for each number.
-    kind = "Flat" if count < APPROXIMATE_FROM else f"PQ{size // 2}x4fs"
+    # Partitioned indexes miss matches as faint as ours, so scan everything, at four bits for each number.
+    kind = "Flat" if count < APPROXIMATE_FROM else f"PQ{size}x4fs"
     index = faiss.index_factory(size, f"IDMap,{kind}", faiss.METRIC_INNER_PRODUCT)
-    index.train(vectors[:: max(1, count // APPROXIMATE_FROM)])
+    index.train(vectors[:: max(1, count // TRAINING_VECTORS)])
     index.add_with_ids(vectors, np.fromiter(ids, np.int64))
     return index
 

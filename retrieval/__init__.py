@@ -4,9 +4,6 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-# Both libraries report usage unless told not to before they are first imported.
-os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
-
 if TYPE_CHECKING:
     from retrieval.api import *  # noqa: F403
 
