@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol
 
@@ -69,31 +70,42 @@ class ClusterRunner:
             distributed = import_module("distributed")
         except ImportError as error:
             raise RetrieveError("--cluster needs Dask. Install retrieve with its [cluster] extra.") from error
-        try:
+        with _explained(f"{address}: no Dask scheduler could be reached there"):
+            if address.startswith("tls:") and not distributed.Security().tls_client_cert:
+                raise RetrieveError(
+                    f"{address}: set DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT and its key first."
+                )
             self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError) as error:
-            raise RetrieveError(f"{address}: no Dask scheduler could be reached there ({error}).") from error
+        self._lost = f"{address}: the scheduler was lost. Once it is back, run the same command again"
         if not self._client.nthreads():
             notify(f"{address} has no workers yet. Waiting for `dask worker {address}`.")
 
     def slots(self) -> int:
-        return max(1, sum(self._client.nthreads().values()))
+        with _explained(self._lost):
+            return max(1, int(sum(self._client.nthreads().values())))
 
     def submit(self, task: Task, progress: Callable[[float], None]) -> Promise:
-        future = self._client.submit(run_task, task, pure=False)
+        with _explained(self._lost):
+            future = self._client.submit(run_task, task, pure=False)
 
         def result() -> tuple[Evidence, Programme]:
-            try:
+            with _explained(f"{task.path}: the cluster failed to analyse it"):
                 evidence, programme = future.result()
-            except RetrieveError:
-                raise
-            # Dask passes on whatever went wrong on the other machine.
-            except Exception as error:
-                cause = " ".join(f"{type(error).__name__}: {error}".split())
-                raise RetrieveError(f"{task.path}: the cluster failed to analyse it ({cause}).") from error
             return evidence, programme
 
         return result
 
     def close(self) -> None:
         self._client.close()
+
+
+@contextmanager
+def _explained(what: str) -> Iterator[None]:
+    """Dask passes on whatever went wrong on the network or on another machine."""
+    try:
+        yield
+    except RetrieveError:
+        raise
+    except Exception as error:
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        raise RetrieveError(f"{what} ({cause}).") from error
