@@ -49,22 +49,22 @@ def make(folder: Path, hours: int, video: Path, photo: Path) -> None:
         synthetic.fill(db, hours, stars)
 
 
-def run(folder: Path | str, *words: object) -> tuple[float, float]:
-    """Wall seconds, and the peak memory of the largest process in MB."""
+def run(folder: Path | str, *words: object) -> list[float]:
+    """Wall seconds, CPU seconds, and the peak memory of the largest process in MB."""
     # A child's peak starts from its parent's, so a small process starts it and reports.
     timer = (
         "import resource, subprocess, sys, time; began = time.perf_counter();"
         "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-        "print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(time.perf_counter() - began, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)"
     )
     command = [Path(sys.executable).with_name("retrieve"), *map(str, words), "--library", folder]
-    seconds, memory = subprocess.check_output([sys.executable, "-c", timer, *command]).split()
-    return float(seconds), float(memory)
+    return [float(word) for word in subprocess.check_output([sys.executable, "-c", timer, *command]).split()]
 
 
-def report(what: str, runs: list[tuple[float, float]]) -> None:
-    seconds, memory = zip(*runs, strict=True)
-    print(f"{what}: {statistics.median(seconds):.2f} s, {max(memory):.0f} MB", flush=True)
+def report(what: str, runs: list[list[float]]) -> None:
+    wall, cpu, memory = map(statistics.median, zip(*runs, strict=True))
+    print(f"{what}: {wall:.2f} s ({cpu:.2f} s of CPU), {memory:.0f} MB", flush=True)
 
 
 def time_commands(folder: Path, video: Path, photo: Path, runs: int) -> None:

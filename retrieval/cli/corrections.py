@@ -67,7 +67,9 @@ def merge(
 
 def split(
     who: Who,
-    video: Annotated[list[Path], Option(metavar="VIDEO", help="Where it is someone else. Repeatable.")],
+    video: Annotated[
+        list[Path], Option("--video", metavar="VIDEO", help="Where it is someone else. Repeatable.")
+    ],
     at: Annotated[
         list[str] | None,
         Option(metavar="TIME", help="Only the hit at these seconds, or H:MM:SS. Repeatable."),
