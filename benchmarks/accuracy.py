@@ -32,6 +32,7 @@ CUES = (
     "lip motion",
     "screen time",
     "face",
+    "mouth",
     "clothing",
     "voice",
     "camera view",

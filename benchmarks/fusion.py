@@ -3,7 +3,8 @@
     python -m benchmarks.fusion TALKING [--plot FILE.png] [--cache FILE]
 
 TALKING holds a folder of videos for each person. The first half of a person's first clip enrols them,
-clean; the second half, degraded, is the test. Faces are found before they are degraded.
+clean; the second half, degraded, is the test; then the halves change places.
+Faces are found before they are degraded.
 """
 
 import argparse
@@ -45,7 +46,7 @@ class Subject:
     voices: list[Samples]
 
 
-def observe(video: Path, kit: Kit, random: np.random.Generator) -> Subject | None:
+def observe(video: Path, kit: Kit, order: int, random: np.random.Generator) -> Subject | None:
     with Media(video, threads=1) as media, Soundtrack() as soundtrack:
         frames = list(media.decode(soundtrack))[::5]
         halves = [
@@ -69,7 +70,8 @@ def observe(video: Path, kit: Kit, random: np.random.Generator) -> Subject | Non
                 cv2.imdecode(np.frombuffer(jpeg(small, quality), np.uint8), cv2.IMREAD_COLOR)
             )
             look = look_at(spoiled, replace(face, landmarks=face.landmarks * scale))
-            samples += [*kit.face_describer.describe(look), describe_mouth(look)]
+            described = {s.expert: s for s in (*kit.face_describer.describe(look), describe_mouth(look))}
+            samples += described.values()
         return {sample.expert: sample for sample in pool(samples)}
 
     def hear(sound: np.ndarray, decibels: float) -> Samples:
@@ -77,7 +79,7 @@ def observe(video: Path, kit: Kit, random: np.random.Generator) -> Subject | Non
         sample = kit.voice_describer.describe(sound + noise)
         return {sample.expert: sample}
 
-    first, last = sights(frames), sights(frames[::-1])
+    first, last, halves = sights(frames[::order]), sights(frames[::-order]), halves[::order]
     if not first or not last:
         return None
     enrolled = see(first, 90, 80) | hear(halves[0], DECIBELS[0])
@@ -95,39 +97,38 @@ def accuracies(subjects: list[Subject], picture: int, sound: int, experts: list[
         vectors.append([np.array([sample.vector for sample in side]) for side in sides])
         cosines[expert] = vectors[-1][0] @ vectors[-1][1].T
         trust = np.sqrt(np.outer(*([sample.reliability for sample in side] for side in sides)))
-        odds.append(weigh_by_margin(EXPERTS[expert].odds(cosines[expert], trust)))
+        odds.append(EXPERTS[expert].odds(cosines[expert], trust))
     # Early fusion joins the features, each dimension standardised, and compares once.
     test, known = (np.hstack(side) for side in zip(*vectors, strict=True))
     test, known = ((side - known.mean(axis=0)) / known.std(axis=0) for side in (test, known))
     early = test @ known.T / np.linalg.norm(known, axis=1)
-    scores = {**cosines, "average": sum(cosines.values()), "early": early, "ours": sum(odds)}
+    scores = {**cosines, "average": sum(cosines.values()), "early": early, "ours": sum(weigh_by_margin(odds))}
     return {
         name: 100 * np.mean(table.argmax(axis=1) == np.arange(len(table))) for name, table in scores.items()
     }
 
 
-def report(kit: str, subjects: list[Subject], axes: list) -> None:
-    every = list(subjects[0].enrolled | subjects[0].voices[0])
-    default = [expert for expert in every if expert != "mouth"]
+def report(kit: str, rounds: list[list[Subject]], axes: list) -> None:
+    def measure(cell: tuple[int, int], experts: list[str]) -> dict[str, float]:
+        each = [accuracies(subjects, *cell, experts) for subjects in rounds]
+        return {name: np.mean([row[name] for row in each]) for name in each[0]}
+
+    every = list(rounds[0][0].enrolled)
+    default = {expert for expert in every if expert != "mouth" or kit == "neural"}
     levels = range(len(PICTURES))
-    grid = {cell: accuracies(subjects, *cell, default) for cell in product(levels, levels)}
-    for cell, row in grid.items():
-        row["mouth"] = accuracies(subjects, *cell, ["mouth"])["mouth"]
+    grid = {cell: measure(cell, every) | measure(cell, sorted(default)) for cell in product(levels, levels)}
     lead = {cell: row["ours"] - max(row[expert] for expert in every) for cell, row in grid.items()}
-    both = [cell for cell in grid if min(cell) >= len(levels) // 2]
+    both = np.mean([lead[cell] for cell in grid if min(cell) >= len(levels) // 2])
+    print(f"{kit}, {sum(map(len, rounds))} trials. Lead over the best single expert, in points:")
     print(
-        f"{kit}, {len(subjects)} people. Lead over the best single expert: at least {min(lead.values()):+.1f} points,"
+        f"  {min(lead.values()):+.1f} at worst, below -1 in {sum(each < -1 for each in lead.values())} cells,"
     )
-    print(f"  and {np.mean([lead[cell] for cell in both]):+.1f} on average when both are badly degraded")
-    print(
-        "  mean accuracy:",
-        ", ".join(f"{name} {np.mean([row[name] for row in grid.values()]):.1f}" for name in grid[0, 0]),
-    )
-    changes = {"with mouth": every} | {f"without {out}": [e for e in default if e != out] for out in default}
-    for change, experts in changes.items():
-        print(
-            f"  ours {change}: {np.mean([accuracies(subjects, *cell, experts)['ours'] for cell in grid]):.1f}"
-        )
+    print(f"  {both:+.1f} on average when both are badly degraded")
+    for name in grid[0, 0]:
+        print(f"  {name}: {np.mean([row[name] for row in grid.values()]):.1f}% over all cells")
+    for expert in every:
+        changed = np.mean([measure(cell, sorted(default ^ {expert}))["ours"] for cell in grid])
+        print(f"  ours {'without' if expert in default else 'with'} {expert}: {changed:.1f}%")
 
     pictures, sounds = (
         [f"Q{quality}\n{pixels} px" for quality, pixels in PICTURES],
@@ -167,19 +168,15 @@ def main() -> None:
             [min(person.iterdir()) for person in sorted(args.talking.iterdir())],
             np.random.default_rng(0),
         )
-        kits = {
-            kit: [
-                subject
-                for video in videos
-                if (subject := observe(video, load_kit(Options(kit, models)), random))
-            ]
-            for kit in ("neural", "classic")
-        }
+        kits = {kit: [] for kit in ("neural", "classic")}
+        for kit, order in product(kits, (1, -1)):
+            subjects = (observe(video, load_kit(Options(kit, models)), order, random) for video in videos)
+            kits[kit].append([subject for subject in subjects if subject])
         if args.cache:
             args.cache.write_bytes(pickle.dumps(kits))
     figure, axes = pyplot.subplots(2, 3, figsize=(12, 7), layout="constrained")
-    for row, (kit, subjects) in zip(axes, kits.items(), strict=True):
-        report(kit, subjects, row)
+    for row, (kit, rounds) in zip(axes, kits.items(), strict=True):
+        report(kit, rounds, row)
     if args.plot:
         figure.savefig(args.plot, dpi=80)
 

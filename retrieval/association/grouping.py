@@ -9,8 +9,9 @@ from scipy.sparse import csr_array, vstack
 from scipy.special import expit, softmax
 
 from index.evidence import Floats
-from retrieval.association.cues import PRIOR, Cue, Sets
+from retrieval.association.cues import PRIOR, Cue, Likeness, Sets
 from retrieval.association.nodes import Groups, Nodes
+from retrieval.experts import weigh_by_margin
 
 # A round joins pairs within this many log-odds of its best, each group at most once.
 ROUND_REACH = 1.5
@@ -111,14 +112,18 @@ def _alternatives(cues: Sequence[Cue], groups: Groups) -> Iterator[tuple[NDArray
         rows = np.arange(len(nodes))
         singles = csr_array((np.ones(len(nodes), np.float32), (rows, nodes)), shape=(len(nodes), len(groups)))
         rest = members[groups[nodes]] - singles
-        odds, support = np.full((len(nodes), count + 1), PRIOR, np.float32), []
+        opinions, candidates = [], vstack([members, rest], format="csr")
         for cue in cues:
-            both = cue.odds(singles, vstack([members, rest], format="csr"))
-            odds[:, :count] += both[:, :count]
-            support.append(np.diagonal(both[:, count:]))
-        odds[rows, groups[nodes]] = np.where(rest.sum(axis=1) > 0, PRIOR + np.sum(support, axis=0), -np.inf)
-        odds[:, count] = 0.0
-        yield nodes, odds, np.array(support)
+            both = cue.odds(singles, candidates)
+            both[rows, groups[nodes]] = np.diagonal(both[:, count:])
+            opinions.append(both[:, :count])
+        experts = [at for at, cue in enumerate(cues) if isinstance(cue, Likeness)]
+        for at, weighed in zip(experts, weigh_by_margin([opinions[at] for at in experts]), strict=True):
+            opinions[at] = weighed
+        odds = np.column_stack([PRIOR + sum(opinions), np.zeros(len(nodes), np.float32)])
+        alone = rest.sum(axis=1) == 0
+        odds[rows[alone], groups[nodes[alone]]] = -np.inf
+        yield nodes, odds, np.array([opinion[rows, groups[nodes]] for opinion in opinions])
 
 
 def _odds(cues: Sequence[Cue], these: Sets, those: Sets) -> Floats:

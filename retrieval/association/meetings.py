@@ -11,7 +11,7 @@ from retrieval.lips.odds import motion_odds, synchrony_odds
 
 # Log-odds of synchrony from which a mouth plainly makes the sound.
 IN_SYNC = 2.0
-# About one speaker in seven is dubbed, masked or badly out of sync, so no lack of synchrony says more than this.
+# About one speaker in seven is dubbed, masked or out of sync, so a lack of synchrony says no more than this.
 OUT_OF_SYNC = -1.9
 # What a second voice takes from the evidence of synchrony.
 OVERLAP_DISCOUNT = 0.7
@@ -25,8 +25,8 @@ class Meeting:
     # Log-odds that this mouth makes this turn's sound, if it is not dubbed.
     synchrony: float
     motion: float
-    # The face's share of the turn among the faces seen with it, by size and by lips: 0..1.
-    prominence: float = 1.0
+    # The face's share of the turn among the faces seen with it, by size and by lips, and less if voices overlap.
+    prominence: float
 
     @property
     def lips(self) -> float:
@@ -46,7 +46,7 @@ def find_meetings(nodes: Nodes, without: Collection[str] = ()) -> list[Meeting]:
         span, alone = face.span.within(spans[turn]), 1 - OVERLAP_DISCOUNT * min(1.0, overlapped[turn])
         synchrony = 0.0 if "synchrony" in without else alone * synchrony_odds(face, span)
         motion = 0.0 if "lip motion" in without else motion_odds(face, span)
-        during[turn].append(Meeting(track, turn, span, synchrony, motion))
+        during[turn].append(Meeting(track, turn, span, synchrony, motion, 1 / (1 + overlapped[turn])))
     return [meeting for rivals in during.values() for meeting in _share_out(rivals, nodes)]
 
 
@@ -57,6 +57,6 @@ def _share_out(rivals: list[Meeting], nodes: Nodes) -> list[Meeting]:
         for m in rivals
     ]
     return [
-        replace(m, prominence=weight * m.span.seconds / crowd)
+        replace(m, prominence=m.prominence * weight * m.span.seconds / crowd)
         for m, weight, crowd in zip(rivals, weights, crowds, strict=True)
     ]

@@ -130,7 +130,8 @@ def _caption_claims(
         share = UNSPOKEN if face in speaks or speaker is None else DOUBTFUL
         yield Claim(mention, face, mention.confidence * share, span.seconds)
     else:
-        yield from (Claim(mention, face, mention.confidence * DOUBTFUL, span.seconds) for face in boxes)
+        likely = [face for face in boxes if face in speaks] or boxes
+        yield from (Claim(mention, face, mention.confidence * DOUBTFUL, span.seconds) for face in likely)
 
 
 def _face_above(caption: Box, faces: dict[int, Box]) -> int | None:

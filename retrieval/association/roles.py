@@ -48,7 +48,7 @@ class Stage:
     def appearances(
         self, tracks: Sequence[int], turns: Sequence[int], bond: float, undubbed: bool
     ) -> Iterator[Appearance]:
-        """`undubbed` says that these lips match this voice somewhere, so that a mismatch is a voice-over."""
+        """`undubbed` says that these lips match this voice somewhere, so a mismatch is a voice-over."""
         tracks_in, own = defaultdict(list), set(turns)
         for track in tracks:
             tracks_in[self._nodes.tracks[track].shot].append(track)

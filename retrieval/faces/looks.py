@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from index.box import Box
 from retrieval.faces.detection import Detection, Look
 from retrieval.media.frame import Frame, Image
 
@@ -17,6 +18,9 @@ BUST_SIZE = 160, 192
 # Faces of this many pixels tall, and faces this sharp, are described as well as any.
 FULL_PIXELS = 64
 FULL_SHARPNESS = 0.12
+# Compression flattens a face into blocks. The share of neighbouring pixels that differ, when nothing
+# of the face is left and when all of it is; and the size at which a larger face is sampled for that.
+TEXTURES, TEXTURE_PIXELS = (0.2, 0.75), 48
 
 
 def look_at(frame: Frame, face: Detection) -> Look:
@@ -26,7 +30,12 @@ def look_at(frame: Frame, face: Detection) -> Look:
     aligned = cv2.warpAffine(bust, _similarity(in_bust), (SIDE, SIDE))
     size = min(1.0, face.box.height * frame.height / FULL_PIXELS)
     pose = 0.35 + 0.65 * face.frontality
-    return Look(frame.time, aligned, bust, size * pose * face.confidence * _sharpness(aligned))
+    return Look(
+        frame.time,
+        aligned,
+        bust,
+        size * pose * face.confidence * _sharpness(aligned) * _texture(frame, face.box),
+    )
 
 
 def _similarity(landmarks: np.ndarray) -> np.ndarray:
@@ -42,3 +51,15 @@ def _sharpness(aligned: Image) -> float:
     grey = cv2.cvtColor(aligned[32:104:2, 24:88:2], cv2.COLOR_BGR2GRAY)
     detail = cv2.meanStdDev(cv2.Laplacian(grey, cv2.CV_16S))[1].item() / 4
     return min(1.0, detail / (cv2.meanStdDev(grey)[1].item() + 4.0) / FULL_SHARPNESS) ** 0.5
+
+
+def _texture(frame: Frame, face: Box) -> float:
+    top, left = max(0, round(face.y * frame.height)), max(0, round(face.x * frame.width))
+    step = max(1, round(face.height * frame.height / TEXTURE_PIXELS))
+    pixels = frame.luma[
+        top : round(face.bottom * frame.height) : step, left : round(face.right * frame.width) : step
+    ]
+    if min(pixels.shape) < 2:
+        return 0.0
+    differing = ((pixels[1:] != pixels[:-1]).mean() + (pixels[:, 1:] != pixels[:, :-1]).mean()) / 2
+    return float(np.interp(differing, TEXTURES, (0.1, 1.0)))

@@ -7,6 +7,7 @@ import onnx
 
 from index.evidence import Sample
 from retrieval.faces.detection import Look
+from retrieval.lips.identity import describe_mouth
 from retrieval.onnx_session import open_session
 from retrieval.samples import unit
 
@@ -25,4 +26,6 @@ class SFace:
 
     def describe(self, look: Look) -> tuple[Sample, ...]:
         rgb = look.aligned[:, :, ::-1].transpose(2, 0, 1)[None].astype(np.float32, order="C")
-        return (Sample("sface", unit(self._session.run(None, {"data": rgb})[0]), look.reliability),)
+        face = Sample("sface", unit(self._session.run(None, {"data": rgb})[0]), look.reliability)
+        # The mouth's coarse shape outlasts compression that leaves SFace with nothing.
+        return face, describe_mouth(look)

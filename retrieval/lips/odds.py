@@ -7,7 +7,7 @@ from index.spans import Span
 
 # Mean agreement with the sound, for a speaker seen clearly and for anyone else. Its spread is a part
 # that no length averages out, and a part that falls with the square root of the seconds seen.
-SPEAKER_MEAN, OTHER_MEAN = 0.33, 0.02
+SPEAKER_MEAN, OTHER_MEAN = 0.35, 0.01
 LASTING_SPREAD, SPREAD_OF_ONE_SECOND = 0.065, 0.12
 # The share of its agreement that a barely visible speaker keeps.
 BARELY_SEEN = 0.25

@@ -17,7 +17,7 @@ WINDOW_SECONDS = 10.0
 FRAME_SECONDS, FIRST_FRAME = 270 / SAMPLE_RATE, 360 / SAMPLE_RATE
 # Windows are 7 s apart, which leaves enough overlap to tell who goes on speaking.
 HOP_FRAMES, WINDOW_FRAMES = 415, 589
-# The probability from which a voice, or a second voice, counts as heard.
+# The probability from which a voice, or one more voice, counts as heard.
 SPEECH_THRESHOLD = 0.35
 # Its classes are the sets of up to two of three speakers.
 SPEAKERS_OF_CLASS = np.array(
