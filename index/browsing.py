@@ -58,8 +58,8 @@ def page_of_people(db: Database, scope: Scope, named: bool | None, limit: int, o
     if videos is None or len(videos) < MANY_VIDEOS:
         return list_people(db, videos, named, limit, offset)
     ranked = db.execute(
-        """SELECT id, screen_seconds FROM people WHERE figures > 0 AND (name NOT NULL) = coalesce(?, name NOT NULL)
-           ORDER BY screen_seconds DESC""",
+        """SELECT id, screen_seconds FROM people WHERE figures > 0
+           AND (name NOT NULL) = coalesce(?, name NOT NULL) ORDER BY screen_seconds DESC""",
         [named],
     )
     within = f"""SELECT person, count(DISTINCT video), total(screen_seconds), total(speaking_seconds)
