@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from index.errors import RetrieveError
-from retrieval.models import CAMPPLUS, MODELS, SEGMENTATION, SFACE, YUNET, ModelUnavailableError, fetch
+from retrieval.models import MODELS, ModelUnavailableError, fetch
 from retrieval.options import Options
 
 if TYPE_CHECKING:
@@ -91,10 +91,5 @@ def _neural(folder: Path | None) -> Kit:
     from retrieval.voices.segmentation import Segmentation
 
     return Kit(
-        "neural",
-        YuNet(fetch(YUNET, folder)),
-        SFace(fetch(SFACE, folder)),
-        Segmentation(fetch(SEGMENTATION, folder)),
-        CamPlusPlus(fetch(CAMPPLUS, folder)),
-        SynchronyModel(),
+        "neural", YuNet(folder), SFace(folder), Segmentation(folder), CamPlusPlus(folder), SynchronyModel()
     )

@@ -16,7 +16,6 @@ from retrieval.faces.yunet import YuNet
 from retrieval.lips.synchrony import sound_of_steps, spectrum
 from retrieval.media.reader import Media
 from retrieval.media.soundtrack import Soundtrack
-from retrieval.models import YUNET, fetch
 from retrieval.shots.cuts import ShotFinder
 
 # Long stretches are cut into clips, so that a dubbed or silent part can be left out alone.
@@ -51,7 +50,7 @@ class _Undescribed:
 def load_clips(talking: Path, unlabelled: Path, models: Path | None, cache: Path) -> list[Clip]:
     """`talking` holds a folder of videos for each person, `unlabelled` any videos."""
     if not cache.exists():
-        detectors = YuNet(fetch(YUNET, models)), ViolaJones()
+        detectors = YuNet(models), ViolaJones()
         videos = [(video, video.parent.name, True) for video in sorted(talking.glob("*/*"))]
         videos += [(video, video.stem, False) for video in sorted(unlabelled.iterdir())]
         clips = [clip for video in videos for detector in detectors for clip in _cut(*video, detector)]

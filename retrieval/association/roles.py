@@ -23,6 +23,8 @@ SPILL_SECONDS = 0.5
 DROPOUT_SECONDS = 1.0
 # Log-odds that someone seen while their own voice is heard is speaking, rather than under their voice-over.
 VISIBLY_SPEAKING = 4.0
+# The probability that a speaker whose face is lost for good within a shot has gone, and not just turned away.
+LEFT_THE_PICTURE = 0.6
 
 
 class Stage:
@@ -67,7 +69,7 @@ class Stage:
         )
         meetings = [m for track in tracks for m in self._meetings_of[track] if m.turn in turns]
 
-        # A photograph or a video wall beside the speaker must not count against them, so the best face decides.
+        # The best face decides, so that their photograph beside the speaker does not count against them.
         lips = {
             stretch: max((_lips(meetings, track, stretch, undubbed) for track in tracks), default=0.0)
             for stretch in heard
@@ -94,6 +96,8 @@ class Stage:
                     None,
                 )
                 in_role = 1.0 if both is None else float(expit(abs(VISIBLY_SPEAKING + both)))
+                if role == Role.OFFSCREEN and tracks and not intersect([span], seen):
+                    in_role = min(in_role, LEFT_THE_PICTURE)
                 face = max(
                     shown,
                     key=lambda t: (_lips(meetings, t, span, undubbed), self._presence(t, span)),

@@ -3,14 +3,18 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import onnx
 
 from index.box import WHOLE_PICTURE, Box
 from retrieval.faces.detection import Detection
 from retrieval.media.frame import Frame, Image
-from retrieval.onnx_session import open_session
+from retrieval.models import YUNET, fetch
+from retrieval.networks import Network
+
+if TYPE_CHECKING:
+    from onnx import GraphProto
 
 STRIDES = 8, 16, 32
 MIN_CONFIDENCE = 0.6
@@ -22,16 +26,18 @@ TILE = 96
 SAME_FACE = 0.3
 
 
+def _take_any_size(graph: "GraphProto") -> None:
+    """The file declares a fixed size, though the network takes any multiple of 32."""
+    height, width = graph.input[0].type.tensor_type.shape.dim[2:]
+    height.dim_param, width.dim_param = "height", "width"
+    for output in graph.output:
+        output.type.tensor_type.ClearField("shape")
+    del graph.value_info[:]
+
+
 class YuNet:
-    def __init__(self, path: Path) -> None:
-        model = onnx.load(path)
-        # The file declares a fixed size, though the network takes any multiple of 32.
-        height, width = model.graph.input[0].type.tensor_type.shape.dim[2:]
-        height.dim_param, width.dim_param = "height", "width"
-        for output in model.graph.output:
-            output.type.tensor_type.ClearField("shape")
-        del model.graph.value_info[:]
-        self._session = open_session(model.SerializeToString())
+    def __init__(self, models: Path | None) -> None:
+        self._network = Network(lambda: fetch(YUNET, models), _take_any_size)
         self._outputs = [f"{part}_{stride}" for stride in STRIDES for part in ("cls", "obj", "bbox", "kps")]
 
     def detect(self, frame: Frame, known: Sequence[Box], detail: float) -> list[Detection]:
@@ -52,7 +58,7 @@ class YuNet:
         """The faces in an image of this area of the frame, surest first."""
         height, width = image.shape[:2]
         planes = image.transpose(2, 0, 1)[None].astype(np.float32, order="C")
-        outputs = self._session.run(self._outputs, {"input": planes})
+        outputs = self._network.run(planes, self._outputs)
         levels = [[output[0] for output in outputs[at : at + 4]] for at in range(0, len(outputs), 4)]
         cells = []
         for stride, (face, anything, boxes, points) in zip(STRIDES, levels, strict=True):

@@ -10,7 +10,7 @@ from index.spans import Span
 from retrieval.lips.mouths import SIDE
 from retrieval.media.frame import Image
 from retrieval.media.soundtrack import Soundtrack
-from retrieval.onnx_session import open_session
+from retrieval.networks import Network
 from retrieval.voices.spectra import log_mel
 
 # The model sees the middle of each crop, and hears two rows of mel bands for each step.
@@ -37,12 +37,12 @@ class SynchronyModel:
     """Each tower gives a unit vector for each step; the two agree when the mouth makes the sound."""
 
     def __init__(self, folder: Path = Path(__file__).parent) -> None:
-        self._mouth = open_session(folder / "mouth.onnx")
-        self._sound = open_session(folder / "sound.onnx")
+        self._mouth = Network(lambda: folder / "mouth.onnx")
+        self._sound = Network(lambda: folder / "sound.onnx")
 
     def see(self, mouths: Floats) -> Floats:
-        return np.asarray(self._mouth.run(None, {"input": mouths[None]})[0][0])
+        return np.asarray(self._mouth.run(mouths[None])[0][0])
 
     def hear(self, soundtrack: Soundtrack, first: int, count: int) -> Floats:
         rows = spectrum(sound_of_steps(soundtrack, first - CONTEXT, count + 2 * CONTEXT))
-        return np.asarray(self._sound.run(None, {"input": rows[None]})[0][0, CONTEXT : CONTEXT + count])
+        return np.asarray(self._sound.run(rows[None])[0][0, CONTEXT : CONTEXT + count])

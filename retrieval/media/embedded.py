@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import av
 from av.container import InputContainer
+from av.sidedata.sidedata import SideDataContainer
 from av.stream import Disposition, Stream
 
 from index.spans import Span
@@ -58,7 +59,7 @@ class Embedded:
                 track.entries.append((span, bytes(packet).decode(errors="replace")))
 
     def take_picture(self, picture: av.VideoFrame, time: float) -> None:
-        if (triplets := picture.side_data.get("A53_CC")) is not None:
+        if (triplets := SideDataContainer(picture).get("A53_CC")) is not None:
             self._in_picture.take(bytes(triplets), time)
 
     def tracks(self) -> list[TextTrack]:

@@ -9,6 +9,7 @@ from typing import Any
 import av
 import numpy as np
 from av.filter import Graph
+from av.sidedata.sidedata import SideDataContainer
 from av.video.reformatter import ColorRange
 from av.video.stream import VideoStream
 
@@ -106,7 +107,8 @@ class Pictures:
 
 def _turn(picture: av.VideoFrame) -> Filters:
     """The filters that do what the picture's display matrix asks."""
-    matrix = picture.side_data.get("DISPLAYMATRIX")
+    # `picture.side_data` would make a reference cycle, and keep every frame until the next collection.
+    matrix = SideDataContainer(picture).get("DISPLAYMATRIX")
     if matrix is None:
         return ()
     (across, rise, _), (lean, down, _), _ = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3).tolist()

@@ -31,6 +31,7 @@ USUAL_RATE, MAX_RATE = Fraction(25), 240
 SOUND_GAP_SECONDS, PICTURE_GAP_SECONDS = 0.25, 1.1
 # Losses this close together are reported as one, and a file may be this much shorter than it says.
 LOSS_SLACK_SECONDS = 1.0
+UNFILTERED_LINES = 720
 _TIMECODE = re.compile(r"\d\d:\d\d:\d\d[:;]\d\d")
 
 
@@ -55,8 +56,10 @@ class Media:
         self._pictures = Pictures(video) if video else None
         if video:
             video.thread_type, video.thread_count = "AUTO", threads
-            # No other frame is built on these, so their blockiness does not spread. It saves up to a fifth.
-            video.codec_context.options = {"skip_loop_filter": "noref"}
+            # Skipping the deblocking filter saves up to a third. In a small picture, where the blocks would
+            # show, it is skipped only for frames that no other is built on.
+            large = min(video.width, video.height) >= UNFILTERED_LINES
+            video.codec_context.options = {"skip_loop_filter": "all" if large else "noref"}
             rates = (video.guessed_rate, video.average_rate)
             self._rate = next((rate for rate in rates if rate and rate <= MAX_RATE), USUAL_RATE)
         self._mixdown = Mixdown()

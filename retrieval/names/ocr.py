@@ -3,7 +3,6 @@
 RapidOCR's own pipeline enlarges every picture and pads every line, which costs many times more.
 """
 
-import threading
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,7 +13,7 @@ import numpy as np
 from index.evidence import Floats
 from retrieval.names.overlay import Reading
 from retrieval.names.strokes import Pixels, Rect
-from retrieval.onnx_session import Session, open_session
+from retrieval.networks import Network
 
 # The detector's sides are multiples of this.
 DETECTOR_STEP = 32
@@ -24,14 +23,21 @@ LINE_HEIGHT = 48
 # Blank columns at each end of a line, without which its first and last letters are often lost.
 LINE_PADDING = 8
 
-_loading = threading.Lock()
+
+def _model(job: str) -> Path:
+    package = find_spec("rapidocr")
+    assert package and package.origin
+    return Path(package.origin).with_name("models") / f"PP-OCRv6_{job}_small.onnx"
+
+
+_DETECTOR, _READER = Network(lambda: _model("det")), Network(lambda: _model("rec"))
 
 
 def find_lines(image: Pixels, scale: float) -> list[Rect]:
     """The lines of text in the image, from the top down, looked for at about `scale` times its size."""
     height, width = image.shape
     size = [max(1, round(side * scale / DETECTOR_STEP)) * DETECTOR_STEP for side in (width, height)]
-    chances = _run("det", _resized(image, *size))[0]
+    chances = _run(_DETECTOR, _resized(image, *size))[0]
     _, _, cores, _ = cv2.connectedComponentsWithStats((chances > CORE_PROBABILITY).astype(np.uint8))
     across, down = width / size[0], height / size[1]
     lines = []
@@ -52,7 +58,7 @@ def read_line(image: Pixels, stretch: float) -> Reading:
     """The text of one line. The cost goes with `stretch`, the width given to the letters."""
     height, width = image.shape
     line = _resized(image, max(LINE_HEIGHT, round(width * stretch * LINE_HEIGHT / height)), LINE_HEIGHT)
-    chances = _run("rec", np.pad(line, ((0, 0), (LINE_PADDING, LINE_PADDING)), mode="edge"))
+    chances = _run(_READER, np.pad(line, ((0, 0), (LINE_PADDING, LINE_PADDING)), mode="edge"))
     best = chances.argmax(axis=1)
     # A letter fills a run of steps, and class 0 parts repeated letters.
     starts = np.flatnonzero(np.diff(best, prepend=-1))
@@ -71,21 +77,11 @@ def _resized(image: Pixels, width: int, height: int) -> Pixels:
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC)
 
 
-def _run(job: str, image: Pixels) -> Floats:
-    with _loading:
-        network = _network(job)
+def _run(network: Network, image: Pixels) -> Floats:
     grey = image.astype(np.float32) / 127.5 - 1
-    output: Floats = network.run(None, {"x": np.stack([grey] * 3)[None]})[0][0]
-    return output
-
-
-@cache
-def _network(job: str) -> Session:
-    package = find_spec("rapidocr")
-    assert package and package.origin
-    return open_session(Path(package.origin).with_name("models") / f"PP-OCRv6_{job}_small.onnx")
+    return np.asarray(network.run(np.stack([grey] * 3)[None])[0][0])
 
 
 @cache
 def _alphabet() -> list[str]:
-    return ["", *_network("rec").get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+    return ["", *_READER.note("character").splitlines(), " "]

@@ -1,15 +1,16 @@
 """Find speech, overlapping speech included, with pyannote's segmentation model."""
 
 from concurrent.futures import Executor
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from index.evidence import Floats, Turn
 from index.spans import Span
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
-from retrieval.onnx_session import open_session
+from retrieval.models import SEGMENTATION, fetch
+from retrieval.networks import Network
 from retrieval.voices.turns import runs_of_speech
 
 WINDOW_SECONDS = 10.0
@@ -23,11 +24,12 @@ SPEECH_THRESHOLD = 0.35
 SPEAKERS_OF_CLASS = np.array(
     [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]], np.float32
 )
+ORDERS = np.array(list(permutations(range(3))))
 
 
 class Segmentation:
-    def __init__(self, path: Path) -> None:
-        self._session = open_session(path)
+    def __init__(self, models: Path | None) -> None:
+        self._network = Network(lambda: fetch(SEGMENTATION, models))
 
     def detect(self, soundtrack: Soundtrack, workers: Executor) -> list[Turn]:
         frames = round(soundtrack.seconds / FRAME_SECONDS)
@@ -39,7 +41,7 @@ class Segmentation:
         ):
             # A window numbers its speakers as it likes, so they are matched to the window before.
             place, weight = slice(start, start + len(active)), np.hamming(len(active))[:, None]
-            order = linear_sum_assignment(votes[place].T @ active, maximize=True)[1]
+            order = ORDERS[(votes[place].T @ active)[range(3), ORDERS].sum(axis=1).argmax()]
             votes[place] += weight * active[:, order]
             weights[place] += weight
         activity = (votes / weights)[:frames]
@@ -54,7 +56,5 @@ class Segmentation:
 
     def _window(self, soundtrack: Soundtrack, frame: int) -> Floats:
         sound = soundtrack.read(Span(frame * FRAME_SECONDS, frame * FRAME_SECONDS + WINDOW_SECONDS))
-        classes = np.exp(
-            self._session.run(None, {self._session.get_inputs()[0].name: sound[None, None]})[0][0]
-        )
+        classes = np.exp(self._network.run(sound[None, None])[0][0])
         return np.asarray(classes / classes.sum(axis=1, keepdims=True) @ SPEAKERS_OF_CLASS)
