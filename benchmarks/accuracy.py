@@ -90,7 +90,8 @@ def figures(hits: list[Stretch], truth: list[Stretch]) -> str:
         )
     false_names = {hit.name for hit in hits if not any(fits(hit.name, span.name) for span in truth)}
     precision, recall = np.mean([*judged.values()] or [0]), np.mean([*found.values()])
-    return f"precision {precision:.2f}  recall {recall:.2f}  MAP {np.mean(precisions):.2f}  false names {sorted(false_names)}"
+    rates = f"precision {precision:.2f}  recall {recall:.2f}  MAP {np.mean(precisions):.2f}"
+    return f"{rates}  false names {sorted(false_names)}"
 
 
 def main() -> None:
@@ -113,17 +114,14 @@ def main() -> None:
     judged = judge(hits, truth)
     for low, high in pairwise(SCORE_BANDS):
         if band := [hit for hit in judged if low <= hit.score < high]:
-            mean = np.mean([hit.score for hit in band])
-            print(
-                f"  scored from {low:.2f} (mean {mean:.2f}): {sum(judged[hit] for hit in band)} right of {len(band)}"
-            )
+            mean, right = np.mean([hit.score for hit in band]), sum(judged[hit] for hit in band)
+            print(f"  scored from {low:.2f} (mean {mean:.2f}): {right} right of {len(band)}")
     if args.errors:
         wrong = [("wrong", hit) for hit, right in judged.items() if not right]
         missed = [("missed", span) for span in truth if span.role != "any" and not span.covered_by(hits)]
         for kind, each in wrong + missed:
-            print(
-                f"  {kind:6} {each.video} {each.span.start:.1f}-{each.span.end:.1f} {each.name} {each.role} {each.score:.2f}"
-            )
+            when = f"{each.span.start:.1f}-{each.span.end:.1f}"
+            print(f"  {kind:6} {each.video} {when} {each.name} {each.role} {each.score:.2f}")
     if args.ablate:
         for without in (*((cue,) for cue in CUES), CUES[:2]):
             print(f"{'no ' + ', '.join(without):20}", figures(find(videos, without), truth))

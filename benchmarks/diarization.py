@@ -49,9 +49,8 @@ def main() -> None:
         f"{part} {metric[part] / metric['total']:.1%}"
         for part in ("confusion", "missed detection", "false alarm")
     )
-    print(
-        f"error {abs(metric):.1%}: {', '.join(parts)}; {(time.process_time() - began) / seconds * 1000:.0f} ms CPU a second"
-    )
+    cost = 1000 * (time.process_time() - began) / seconds
+    print(f"error {abs(metric):.1%}: {', '.join(parts)}; {cost:.0f} ms of CPU a second")
 
 
 if __name__ == "__main__":

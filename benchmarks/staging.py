@@ -18,7 +18,10 @@ import numpy as np
 from faker import Faker
 from PIL import Image, ImageDraw, ImageFont
 
+from benchmarks.cached import add_options, options_of
 from index.spans import Span
+from retrieval.faces.detection import FaceDetector
+from retrieval.kits import load_kit
 from retrieval.media.reader import Media
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 from retrieval.media.writer import Writer
@@ -38,17 +41,18 @@ class Actor:
     backdrop: np.ndarray
 
 
-def cast(folder: Path, random: np.random.Generator) -> Actor | None:
+def cast(folder: Path, detector: FaceDetector, random: np.random.Generator) -> Actor | None:
     pictures, sounds = [], []
     for video in sorted(folder.iterdir())[:2]:
         with Media(video, threads=1) as media, Soundtrack() as soundtrack:
             frames = list(media.decode(soundtrack))
             count = min(int(frames[-1].time * RATE), 8 * RATE)
             shown = np.searchsorted([frame.time for frame in frames], (np.arange(count) - 0.5) / RATE)
-            side = min(frames[0].width, frames[0].height) / frames[0].height / 2
-            pictures += [
-                frames[at].cut_out(300, 300, frames[at].around((0.5, 0.5), side, side, side)) for at in shown
-            ]
+            if not (faces := detector.detect(frames[len(frames) // 2], [], 1.0)):
+                return None
+            face = max(faces, key=lambda face: face.box.area).box
+            area = frames[0].around(face.centre, *[1.2 * face.height] * 3)
+            pictures += [frames[at].cut_out(300, 300, area) for at in shown]
             sounds.append(soundtrack.read(Span(0, count / RATE)))
     if (half := min(len(pictures) // 2, 4 * RATE)) < 1.4 * RATE:
         return None
@@ -128,10 +132,10 @@ def main() -> None:
     parser.add_argument("--people", nargs="+", help="cast only these")
     parser.add_argument("--programmes", type=int, default=3)
     parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    random = np.random.default_rng(args.seed)
+    args = add_options(parser).parse_args()
+    random, detector = np.random.default_rng(args.seed), load_kit(options_of(args)).face_detector
     people = random.permutation(args.people or sorted(person.name for person in args.talking.iterdir()))
-    actors = (actor for person in people if (actor := cast(args.talking / person, random)))
+    actors = (actor for person in people if (actor := cast(args.talking / person, detector, random)))
     (args.out / "truth").mkdir(parents=True, exist_ok=True)
     for number in range(args.programmes):
         if len(company := list(islice(actors, CAST))) >= 4:

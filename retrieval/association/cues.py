@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import logit
 
+from index.box import Box
 from index.evidence import Floats, Shot
 from index.names import fits, name_key, name_words
 from index.spans import Span, overlapping_pairs
@@ -20,7 +21,7 @@ from retrieval.lips.odds import MOTION_ODDS, is_photograph
 from retrieval.samples import pooled_reliability
 
 # One row for each set of nodes, with a 1 for each member.
-Sets = csr_array
+Sets: TypeAlias = csr_array
 Link = tuple[int, int, float]
 
 # The probability that a face and a voice are one person when never met, and when the voice is heard
@@ -182,7 +183,7 @@ def _matrix(links: Iterable[Link], shape: tuple[int, int]) -> csr_array:
 
 def _same_seats(nodes: Nodes, shots: Sequence[Shot]) -> Iterator[Link]:
     """Link each face to the last few that were in its place, in the same camera view."""
-    earlier = defaultdict(list)
+    earlier: dict[int, list[tuple[int, Box]]] = defaultdict(list)
     for node, track in enumerate(nodes.tracks):
         box, view = track.box_at(track.span.middle), shots[track.shot].view
         seated = [other for other, seat in earlier[view][-20 * SEAT_MEMORY :] if seat.iou(box) > SEAT_OVERLAP]

@@ -93,7 +93,8 @@ def _join(cues: Sequence[Cue], groups: Groups) -> Groups:
         if not pairs:
             return groups
         pairs.sort(key=lambda pair: -pair[0])
-        target, busy = np.arange(members.shape[0]), set()
+        target = np.arange(members.shape[0])
+        busy: set[int] = set()
         for sureness, one, other in pairs:
             if sureness >= min(pairs[0][0], CERTAIN) - ROUND_REACH and not busy & {one, other}:
                 target[max(one, other)] = min(one, other)

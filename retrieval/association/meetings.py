@@ -25,7 +25,7 @@ class Meeting:
     # Log-odds that this mouth makes this turn's sound, if it is not dubbed.
     synchrony: float
     motion: float
-    # The face's share of the turn among the faces seen with it, by size and by lips, and less if voices overlap.
+    # The face's share of the turn among the faces seen with it, by size and lips; less if voices overlap.
     prominence: float
 
     @property

@@ -48,10 +48,10 @@ def attach_mentions(
 ) -> list[Claim]:
     spans = [mention.span for mention in evidence.mentions]
     seen, heard = defaultdict(list), defaultdict(list)
-    for mention, track in overlapping_pairs(spans, [track.span for track in nodes.tracks]):
-        seen[mention].append(track)
-    for mention, turn in overlapping_pairs(spans, [turn.span for turn in nodes.turns]):
-        heard[mention].append(turn)
+    for position, track in overlapping_pairs(spans, [track.span for track in nodes.tracks]):
+        seen[position].append(track)
+    for position, turn in overlapping_pairs(spans, [turn.span for turn in nodes.turns]):
+        heard[position].append(turn)
     speaks = {m.track for m in meetings if groups[m.track] == groups[nodes.of_turn(m.turn)]}
 
     labelled = {label: node for node, label in enumerate(nodes.labels)}

@@ -113,7 +113,8 @@ class Stage:
         self, shot: int, span: Span, role: Role, face: int | None, turns: list[int], score: float
     ) -> Appearance:
         nodes, verdicts = self._nodes, self._verdicts
-        box, cues = None, []
+        box = None
+        cues: list[str] = []
         if face is not None:
             box = nodes.tracks[face].box_at(span.middle).within(WHOLE_PICTURE)
             score *= float(verdicts.certainty[face]) * self._not_mistaken_for_silent(face, span, role)

@@ -51,9 +51,8 @@ def _step(time: float) -> int:
 def _track(trail: Trail[LipReading], agreement: Floats, face: Face, span: Span, shot: int) -> Track:
     steps = np.arange(_step(span.start), _step(span.end))
     own = steps - _step(trail.span.start)
-    clarity = np.interp(
-        steps / LIP_RATE, *zip(*((pose.time, pose.clarity) for pose in trail.poses), strict=True)
-    )
+    times = [pose.time for pose in trail.poses]
+    clarity = np.interp(steps / LIP_RATE, times, [pose.clarity for pose in trail.poses])
     poses = [pose for pose in trail.poses if span.start <= pose.time < span.end]
     poses = poses or [min(trail.poses, key=lambda pose: abs(pose.time - span.middle))]
     return Track(

@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 import av
 from av.container import InputContainer
-from av.sidedata.sidedata import SideDataContainer
 from av.stream import Disposition, Stream
 
 from index.spans import Span
 from retrieval.media.closed_captions import ClosedCaptions, event_fields
+from retrieval.media.pictures import side_data
 from retrieval.media.streams import language_of
 
 # "tags" is the markup of SRT and WebVTT; "ass" is the fields of an ASS event; "ttml" is a whole document.
@@ -59,8 +59,8 @@ class Embedded:
                 track.entries.append((span, bytes(packet).decode(errors="replace")))
 
     def take_picture(self, picture: av.VideoFrame, time: float) -> None:
-        if (triplets := SideDataContainer(picture).get("A53_CC")) is not None:
-            self._in_picture.take(bytes(triplets), time)
+        if (triplets := side_data(picture, "A53_CC")) is not None:
+            self._in_picture.take(triplets, time)
 
     def tracks(self) -> list[TextTrack]:
         captions = [TextTrack("ass", c.screens()) for c in (*self._caption_tracks.values(), self._in_picture)]

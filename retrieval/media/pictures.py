@@ -105,13 +105,18 @@ class Pictures:
         return aspect if believable and abs(aspect - 1) > SQUARE_ENOUGH else 1.0
 
 
+def side_data(picture: av.VideoFrame, kind: str) -> bytes | None:
+    # `picture.side_data` would make a reference cycle, and keep every frame until the next collection.
+    data = SideDataContainer(picture).get(kind)  # type: ignore[call-arg]
+    return None if data is None else bytes(data)
+
+
 def _turn(picture: av.VideoFrame) -> Filters:
     """The filters that do what the picture's display matrix asks."""
-    # `picture.side_data` would make a reference cycle, and keep every frame until the next collection.
-    matrix = SideDataContainer(picture).get("DISPLAYMATRIX")
+    matrix = side_data(picture, "DISPLAYMATRIX")
     if matrix is None:
         return ()
-    (across, rise, _), (lean, down, _), _ = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3).tolist()
+    (across, rise, _), (lean, down, _), _ = np.frombuffer(matrix, np.int32).reshape(3, 3).tolist()
     filters = []
     if abs(rise) > abs(across):
         filters, across, down = [("transpose", "cclock_flip")], lean, rise

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -24,7 +26,7 @@ def test_span_arithmetic_agrees_with_sets_of_ticks(first, second):
 def test_union_leaves_no_gap_shorter_than_the_bridge(some, bridge):
     joined = union(some, bridge)
     assert ticks(joined) >= ticks(some)
-    assert all(later.start - span.end >= bridge for span, later in zip(joined, joined[1:], strict=False))
+    assert all(later.start - span.end >= bridge for span, later in pairwise(joined))
 
 
 @given(spans, spans)
