@@ -10,6 +10,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(PIP) --editable .
+	$(BIN)/python -m compileall -q retrieval index
 	touch $@
 
 .venv/installed-dev: .venv/installed

@@ -38,9 +38,9 @@ class Expert:
 # fmt: off
 EXPERTS = {
     #                   cue        different same useless spread frailty limits
-    "sface":     Expert("face",     0.10, 0.66, 0.30, 0.11, 2.5,  (-18.0, 18.0)),
-    "mouth":     Expert("mouth",    0.05, 0.50, 0.10, 0.30, 1.0,  (-1.5, 2.0)),
-    "campplus":  Expert("voice",    0.14, 0.76, 0.14, 0.14, 1.0,  (-7.0, 10.0)),
+    "sface":     Expert("face",     0.10, 0.68, 0.30, 0.10, 3.0,  (-18.0, 18.0)),
+    "mouth":     Expert("mouth",    0.05, 0.50, 0.10, 0.30, 1.3,  (-1.5, 2.0)),
+    "campplus":  Expert("voice",    0.14, 0.76, 0.14, 0.14, 0.8,  (-7.0, 10.0)),
     "sift":      Expert("face",     0.18, 0.80, 0.40, 0.18, 1.5,  (-8.0, 9.0)),
     "eigenface": Expert("face",     0.18, 0.72, 0.40, 0.28, 0.1,  (-2.5, 2.5)),
     "clothing":  Expert("clothing", 0.65, 0.96, 0.55, 0.10, 1.5,  (-3.0, 3.0)),
@@ -53,7 +53,7 @@ MARGIN_CREDIT = 2.0
 
 
 def weigh_by_margin(opinions: Sequence[Floats]) -> list[Floats]:
-    """Each expert's odds, samples by candidates, scaled down where another tells its best two apart better."""
+    """Each expert's odds, samples by candidates, scaled down where another's best leads by more."""
     if not opinions or opinions[0].shape[1] < 2:
         return list(opinions)
     margins = MARGIN_CREDIT + np.diff(np.partition(opinions, -2, axis=2)[:, :, -2:], axis=2)

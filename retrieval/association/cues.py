@@ -103,9 +103,8 @@ class ScreenTime:
         )
 
     def odds(self, these: Sets, those: Sets) -> Floats:
-        return np.maximum(
-            self._heard_over(these, those).toarray(), self._heard_over(those, these).T.toarray()
-        )
+        ours, theirs = self._heard_over(these, those).toarray(), self._heard_over(those, these).T.toarray()
+        return np.asarray(np.where(np.abs(ours) > np.abs(theirs), ours, theirs))
 
     def _heard_over(self, voices: Sets, faces: Sets) -> csr_array:
         odds = (voices @ self._over @ faces.T).tocoo()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,6 +46,8 @@ def write_hits(db: Database, hits: Sequence[Hit], path: Path, force: bool, progr
 
                 part.write_bytes(edl_text(hits, path.stem).encode())
             case ".otio":
+                if not find_spec("opentimelineio"):
+                    raise RetrieveError(f"{path}: this format needs `pip install opentimelineio` first.")
                 from retrieval.exports.otio import otio_text
 
                 part.write_bytes(otio_text(hits, path.stem).encode())

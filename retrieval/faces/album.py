@@ -15,7 +15,7 @@ from retrieval.samples import pool, unit
 MAX_STRETCH_SECONDS = 15.0
 # A stretch also ends when the face's pixels stop resembling the last look's, or its own first look's.
 SUDDEN_CHANGE, SLOW_CHANGE = 0.45, 0.6
-MIN_STRETCH_SECONDS = 0.7
+MIN_STRETCH_SECONDS, DRIFT_SECONDS = 0.7, 1.5
 # A poorer look than this cannot show that the face has changed.
 MIN_TELLING_RELIABILITY = 0.35
 PORTRAIT_SIDE = 96
@@ -54,7 +54,11 @@ class Album:
         if self._first is not None and self._last is not None:
             sudden, age = 1 - float(pixels @ self._last), look.time - self._began
             self._changes.append((sudden, look.time))
-            changed = sudden > SUDDEN_CHANGE or 1 - pixels @ self._first > SLOW_CHANGE
+            # A lively face keeps changing, so each slow change must wait longer than the last.
+            drifted = 1 - pixels @ self._first > SLOW_CHANGE and age >= DRIFT_SECONDS * (
+                1 + len(self._picked)
+            )
+            changed = sudden > SUDDEN_CHANGE or drifted
             if age >= (MIN_STRETCH_SECONDS if changed else MAX_STRETCH_SECONDS):
                 self.close_stretch()
         if self._best is None:

@@ -72,7 +72,7 @@ class Follower:
         colours = _histogram(self._seen)
         # Colours that the surroundings share say little about where the face is.
         telling = (colours / (_histogram(image) + 1.0)).clip(0, 1).astype(np.float32)
-        likeness = telling[tuple(image.transpose(2, 0, 1) >> 5)]
+        likeness = telling[tuple(image.transpose(2, 0, 1) // (256 // _BINS[0]))]
         start = max(0, round((box.x - area.x) * across)), max(0, round((box.y - area.y) * down))
         _, (left, top, wide, tall) = cv2.meanShift(likeness, (*start, FACE_PIXELS, FACE_PIXELS), (3, 8, 1))
         found = _histogram(image[top : top + tall, left : left + wide])

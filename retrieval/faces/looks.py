@@ -1,5 +1,7 @@
 """Cut a face out of its frame, align it to a frontal view, and judge how far it can be relied on."""
 
+from math import sqrt
+
 import cv2
 import numpy as np
 
@@ -50,7 +52,7 @@ def _similarity(landmarks: np.ndarray) -> np.ndarray:
 def _sharpness(aligned: Image) -> float:
     grey = cv2.cvtColor(aligned[32:104:2, 24:88:2], cv2.COLOR_BGR2GRAY)
     detail = cv2.meanStdDev(cv2.Laplacian(grey, cv2.CV_16S))[1].item() / 4
-    return min(1.0, detail / (cv2.meanStdDev(grey)[1].item() + 4.0) / FULL_SHARPNESS) ** 0.5
+    return sqrt(min(1.0, detail / (cv2.meanStdDev(grey)[1].item() + 4.0) / FULL_SHARPNESS))
 
 
 def _texture(frame: Frame, face: Box) -> float:
