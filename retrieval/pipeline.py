@@ -12,7 +12,7 @@ from index.evidence import Evidence, Shot, Turn
 from retrieval.faces.tracker import FaceTracker, Trail
 from retrieval.faces.tracks import make_tracks
 from retrieval.kits import Kit, load_kit
-from retrieval.lips.changes import speaker_changes
+from retrieval.lips.changes import continuations, speaker_changes
 from retrieval.lips.reading import LipReading
 from retrieval.media.reader import Media
 from retrieval.media.soundtrack import Soundtrack
@@ -59,9 +59,8 @@ def analyse(path: Path, options: Options, progress: Progress = lambda _: None) -
             if speech is None:
                 speech = kit.speech_detector.detect(sound, Reporting(workers, progress, WATCHED, LISTENED))
             turns = cut_turns(speech, *boundaries, recording.seconds)
-            return describe_turns(
-                turns, sound, kit.voice_describer, Reporting(workers, progress, LISTENED, 1.0)
-            )
+            reporting = Reporting(workers, progress, LISTENED, 1.0)
+            return describe_turns(turns, sound, kit.voice_describer, reporting, continuations(tracks, turns))
 
         if given and is_subtitles(options.speakers):
             given = place_turns(given, recording, listen(None), shots)

@@ -10,7 +10,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 # Items are handed over in batches, since each handover costs a switch of threads.
-BATCH, BATCHES_AHEAD = 5, 3
+BATCH, BATCHES_AHEAD = 6, 4
 
 
 @contextmanager

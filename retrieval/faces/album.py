@@ -14,7 +14,7 @@ from retrieval.samples import pool, unit
 # The best look of each stretch is described, and a stretch lasts this long at most.
 MAX_STRETCH_SECONDS = 15.0
 # A stretch also ends when the face's pixels stop resembling the last look's, or its own first look's.
-SUDDEN_CHANGE, SLOW_CHANGE = 0.45, 0.6
+SUDDEN_CHANGE, SLOW_CHANGE = 0.55, 0.6
 MIN_STRETCH_SECONDS, DRIFT_SECONDS = 0.7, 1.5
 # A poorer look than this cannot show that the face has changed.
 MIN_TELLING_RELIABILITY = 0.35

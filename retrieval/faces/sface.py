@@ -16,11 +16,32 @@ if TYPE_CHECKING:
     from onnx import GraphProto
 
 
-def _take_only_the_picture(graph: "GraphProto") -> None:
-    """The file lists its weights as inputs, which keeps the runtime from folding them."""
+def _speed_up(graph: "GraphProto") -> None:
+    """Two changes that leave the output as it is."""
+    from onnx import helper, numpy_helper
+
+    # The file lists its weights as inputs, which keeps the runtime from folding them.
     inputs = [value for value in graph.input if value.name == "data"]
     del graph.input[:]
     graph.input.extend(inputs)
+
+    # The runtime has no fast PRelu. Written as a * x + (1 - a) * relu(x), it stays among the convolutions.
+    weights, nodes = {weight.name: weight for weight in graph.initializer}, []
+    for node in graph.node:
+        if node.op_type != "PRelu" or node.input[1] not in weights:
+            nodes.append(node)
+            continue
+        slopes, out = numpy_helper.to_array(weights[node.input[1]]).reshape(-1, 1, 1, 1), node.output[0]
+        nodes.append(helper.make_node("Relu", node.input[:1], [f"{out}_relu"]))
+        for source, factor, part in (
+            (node.input[0], slopes, f"{out}_a"),
+            (f"{out}_relu", 1 - slopes, f"{out}_b"),
+        ):
+            graph.initializer.append(numpy_helper.from_array(factor, f"{part}_factor"))
+            nodes.append(helper.make_node("Conv", [source, f"{part}_factor"], [part], group=len(slopes)))
+        nodes.append(helper.make_node("Add", [f"{out}_a", f"{out}_b"], [out]))
+    del graph.node[:]
+    graph.node.extend(nodes)
 
 
 class SFace:
@@ -28,7 +49,7 @@ class SFace:
     different = 0.25
 
     def __init__(self, models: Path | None) -> None:
-        self._network = Network(lambda: fetch(SFACE, models), _take_only_the_picture)
+        self._network = Network(lambda: fetch(SFACE, models), _speed_up)
 
     def describe(self, look: Look) -> tuple[Sample, ...]:
         rgb = look.aligned[:, :, ::-1].transpose(2, 0, 1)[None].astype(np.float32, order="C")

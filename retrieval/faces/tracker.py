@@ -15,9 +15,9 @@ from retrieval.faces.looks import look_at
 from retrieval.lips.mouths import MouthCutter
 from retrieval.media.frame import Frame, Image
 
-DETECT_SECONDS = 0.195
+DETECT_SECONDS = 0.23
 # The detail in which new faces are looked for at each detection of a shot, over and over.
-DETAILS = 1.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.5, 0.0, 0.0, 0.0
+DETAILS = (1.0, 0.0) + (0.5, 0.0, 0.0, 0.0) * 5
 MIN_OVERLAP = 0.25
 MAX_DROPOUT_SECONDS = 2.0
 # Fewer detections than this are a glimpse or a mistake.

@@ -1,15 +1,22 @@
-"""Find the moments within a shot at which the speaking face changes."""
+"""What the speaking faces say about turns: where the speaker changes, and where they plainly go on."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from index.evidence import LIP_RATE, Floats, Track
-from retrieval.lips.odds import OTHER_MEAN, SPEAKER_MEAN
+from index.evidence import LIP_RATE, Floats, Track, Turn
+from index.spans import overlapping_pairs
+from retrieval.lips.odds import OTHER_MEAN, SPEAKER_MEAN, synchrony_odds
 
 # A change of speaker must gain this much agreement, summed over steps.
 CHANGE_COST = 4.0
+# With these log-odds of synchrony a turn is the face's, and this long a turn has given the face a voice.
+PLAINLY_SPEAKING, KNOWN_VOICE_SECONDS = 4.0, 2.0
+# The share of the turn for which the face must be there.
+WITHIN = 0.9
+# The voice is described afresh after this long.
+KNOWN_FOR_SECONDS = 20.0
 
 
 def speaker_changes(tracks: Sequence[Track]) -> list[float]:
@@ -30,6 +37,26 @@ def speaker_changes(tracks: Sequence[Track]) -> list[float]:
             gains[start - first : start - first + len(gain), column] = gain
         changes += [(first + step) / LIP_RATE for step in _best_changes(gains)]
     return sorted(changes)
+
+
+def continuations(tracks: Sequence[Track], turns: Sequence[Turn]) -> set[int]:
+    """The turns whose voice need not be described, since the same face has just been heard speaking."""
+    known_until: dict[int, float] = defaultdict(float)
+    found = set()
+    for turn, track in sorted(
+        overlapping_pairs([turn.span for turn in turns], [track.span for track in tracks])
+    ):
+        span = turns[turn].span
+        if (
+            tracks[track].span.overlap(span) < WITHIN * span.seconds
+            or synchrony_odds(tracks[track], span) < PLAINLY_SPEAKING
+        ):
+            continue
+        if span.start < known_until[track]:
+            found.add(turn)
+        elif span.seconds >= KNOWN_VOICE_SECONDS:
+            known_until[track] = span.start + KNOWN_FOR_SECONDS
+    return found
 
 
 def _best_changes(gains: Floats) -> list[int]:

@@ -55,7 +55,8 @@ class Media:
         self._rate = Fraction(0)
         self._pictures = Pictures(video) if video else None
         if video:
-            video.thread_type, video.thread_count = "AUTO", threads
+            # Frame threads wait for each other, so it takes one more than there are cores to fill them.
+            video.thread_type, video.thread_count = "AUTO", threads + (threads > 1)
             # Skipping the deblocking filter saves up to a third. In a small picture, where the blocks would
             # show, it is skipped only for frames that no other is built on.
             large = min(video.width, video.height) >= UNFILTERED_LINES

@@ -1,7 +1,7 @@
 """Cut speech into turns, each short enough to be one person's, and have their voices described."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from math import ceil
@@ -53,7 +53,11 @@ def cut_turns(
 
 
 def describe_turns(
-    turns: Sequence[Turn], soundtrack: Soundtrack, describer: VoiceDescriber, workers: Executor
+    turns: Sequence[Turn],
+    soundtrack: Soundtrack,
+    describer: VoiceDescriber,
+    workers: Executor,
+    skip: Container[int] = (),
 ) -> list[Turn]:
     spans = [turn.span for turn in turns]
     others: list[list[Span]] = [[] for _ in turns]
@@ -61,8 +65,10 @@ def describe_turns(
         if one != other:
             others[one].append(spans[other])
 
-    def described(turn: Turn, over: list[Span]) -> Turn:
-        alone = subtract([turn.span], over)
+    def described(position: int, turn: Turn) -> Turn:
+        if position in skip:
+            return turn
+        alone = subtract([turn.span], others[position])
         mixed = total(alone) < min(MIN_PART_SECONDS, turn.span.seconds)
         sound = np.concatenate([soundtrack.read(part) for part in _middle([turn.span] if mixed else alone)])
         if len(sound) < MIN_SAMPLE_SECONDS * SAMPLE_RATE or not sound.any():
@@ -72,7 +78,7 @@ def describe_turns(
             turn, samples=(replace(sample, reliability=sample.reliability * (MIXED if mixed else 1)),)
         )
 
-    return list(workers.map(described, turns, others))
+    return list(workers.map(described, range(len(turns)), turns))
 
 
 def _split(span: Span, times: Sequence[float]) -> list[Span]:

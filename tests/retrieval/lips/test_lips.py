@@ -8,9 +8,9 @@ from scipy.ndimage import uniform_filter1d
 
 import retrieval.lips
 from index.box import Box
-from index.evidence import Sample
+from index.evidence import Sample, Turn
 from index.spans import Span
-from retrieval.lips.changes import speaker_changes
+from retrieval.lips.changes import continuations, speaker_changes
 from retrieval.lips.lag import MOST_LAG, synchronise
 from retrieval.lips.motion import lip_motion
 from retrieval.lips.odds import MOTIONS, motion_odds, synchrony_odds
@@ -74,3 +74,9 @@ def test_a_change_of_speaking_face_is_found_without_a_cut():
     faces = [replace(track("speaks", 8), synchrony=0.35 * speaks) for speaks in (first, ~first)]
     assert speaker_changes(faces) == [pytest.approx(3.6, abs=0.1)]
     assert speaker_changes([track("speaks", 8), track("listens", 8)]) == []
+
+
+def test_only_a_face_that_plainly_goes_on_speaking_spares_describing_its_voice():
+    turns = [Turn(Span(start, start + 5)) for start in (0, 6, 12, 24)]
+    assert continuations([track("speaks", 30)], turns) == {1, 2}
+    assert continuations([track("mouths", 30)], turns) == set()
