@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # Forms of address, which are no part of a name. Those that are also common given names (Don, Major,
 # Prince) are left out.
@@ -36,6 +37,7 @@ def plain_words(text: str) -> list[str]:
     return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text).split()
 
 
+@lru_cache(maxsize=4096)
 def name_words(name: str) -> tuple[str, ...]:
     """The name's plain words in their written order, without leading titles or trailing honours."""
     words = plain_words(re.sub(r"(?i)\b(ph|m)\.\s?(d|p)\b\.?\s*$", r"\1\2", name))

@@ -167,10 +167,8 @@ def name_cue(nodes: Nodes, claims: Sequence[Claim], groups: Groups) -> Cue | Non
         elif not fits(first, second):
             table[names[first], names[second]] = NEVER
     table += table.T + SAME_NAME * np.diag([len(name_words(name)) > 1 for name in names])
-    if not any(
-        table[names[first], names[second]] == (NEVER if groups[one] == groups[other] else SAME_NAME)
-        for (one, first), (other, second) in combinations(tagged, 2)
-    ):
+    holders, tags = np.array([(groups[node], names[name]) for node, name in tagged], int).reshape(-1, 2).T
+    if not (table[np.ix_(tags, tags)] == np.where(holders[:, None] == holders, NEVER, SAME_NAME)).any():
         return None
     return Tags("name", nodes, [(node, names[name]) for node, name in tagged], table)
 

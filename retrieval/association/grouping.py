@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,8 @@ MOVE_MARGIN = 1.0
 RECONSIDERATIONS = 2
 # A face and a voice are parted again below these log-odds.
 UNBINDING = -0.5
+# Comparing all with all takes the square of the time, so plain joins are first made among neighbours.
+NEIGHBOURHOOD, PLAIN = 500, 3.0
 # Rows of odds held at once.
 BLOCK = 256
 # A cue is listed as evidence from this many log-odds.
@@ -41,7 +44,12 @@ class Verdicts:
 
 
 def group(cues: Sequence[Cue], nodes: Nodes) -> Groups:
-    groups = _join(cues, nodes.given_groups())
+    groups = nodes.given_groups()
+    if len(nodes) > NEIGHBOURHOOD:
+        in_time = np.argsort([span.start for span in nodes.spans], kind="stable")
+        for neighbours in np.array_split(in_time, ceil(len(nodes) / NEIGHBOURHOOD)):
+            groups = _join(cues, groups, neighbours, least=PLAIN)
+    groups = _join(cues, groups)
     for _ in range(RECONSIDERATIONS):
         moved = groups.copy()
         for block, odds, _ in _alternatives(cues, groups):
@@ -76,30 +84,36 @@ def _bonds(cues: Sequence[Cue], groups: Groups, nodes: Nodes) -> Floats:
     return np.concatenate([[], *bonds])
 
 
-def _join(cues: Sequence[Cue], groups: Groups) -> Groups:
+def _join(
+    cues: Sequence[Cue], groups: Groups, among: NDArray[np.intp] | None = None, least: float = 0.0
+) -> Groups:
+    """Join the groups of these nodes, or all groups, while any two have more than `least` log-odds."""
     while True:
         groups = np.unique(groups, return_inverse=True)[1]
-        members, pairs = _members(groups), []
-        for block in _blocks(members.shape[0]):
-            odds = _odds(cues, members[block], members)
-            odds[np.arange(len(block)), block] = -np.inf
-            for row in np.flatnonzero(odds.max(axis=1) > 0):
-                # Among equally certain partners, near numbers first, so that not all want the same one.
-                keen = np.flatnonzero(odds[row] >= max(1e-6, min(odds[row].max(), CERTAIN) - ROUND_REACH))
-                near = keen[np.argsort(np.abs(keen - block[row]), kind="stable")[:PARTNERS]]
-                pairs += [
-                    (float(odds[row, other]), block[row], other) for other in (*near, odds[row].argmax())
-                ]
-        if not pairs:
+        numbers = np.unique(groups if among is None else groups[among])
+        if not (pairs := _best_pairs(cues, _members(groups)[numbers], least)):
             return groups
-        pairs.sort(key=lambda pair: -pair[0])
-        target = np.arange(members.shape[0])
+        target = np.arange(len(groups))
         busy: set[int] = set()
         for sureness, one, other in pairs:
             if sureness >= min(pairs[0][0], CERTAIN) - ROUND_REACH and not busy & {one, other}:
-                target[max(one, other)] = min(one, other)
+                target[numbers[max(one, other)]] = numbers[min(one, other)]
                 busy |= {one, other}
         groups = target[groups]
+
+
+def _best_pairs(cues: Sequence[Cue], sets: Sets, least: float) -> list[tuple[float, int, int]]:
+    """Each set with its likeliest partners, surest first."""
+    pairs = []
+    for block in _blocks(sets.shape[0]):
+        odds = _odds(cues, sets[block], sets)
+        odds[np.arange(len(block)), block] = -np.inf
+        for row in np.flatnonzero(odds.max(axis=1) > least):
+            # Among equally certain partners, near numbers first, so that not all want the same one.
+            keen = np.flatnonzero(odds[row] > max(least, min(odds[row].max(), CERTAIN) - ROUND_REACH))
+            near = keen[np.argsort(np.abs(keen - block[row]), kind="stable")[:PARTNERS]]
+            pairs += [(float(odds[row, other]), block[row], other) for other in (*near, odds[row].argmax())]
+    return sorted(pairs, key=lambda pair: -pair[0])
 
 
 def _alternatives(cues: Sequence[Cue], groups: Groups) -> Iterator[tuple[NDArray[np.intp], Floats, Floats]]:

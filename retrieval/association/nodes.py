@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from index.evidence import Sample, Track, Turn
+from index.spans import Span
 
 # For each node, the number of its group.
 Groups = NDArray[np.intp]
@@ -28,6 +29,10 @@ class Nodes:
     @property
     def is_track(self) -> NDArray[np.bool_]:
         return np.arange(len(self)) < len(self.tracks)
+
+    @property
+    def spans(self) -> list[Span]:
+        return [track.span for track in self.tracks] + [turn.span for turn in self.turns]
 
     @property
     def samples(self) -> list[tuple[Sample, ...]]:

@@ -62,8 +62,8 @@ class Worker:
         with suppress(BrokenPipeError):
             _send(child.stdin, task)
         # Counted in short waits, so that time spent suspended is not held against the file.
-        waited = 0
-        while not self._closed and (not task.patience or waited < task.patience):
+        waited, patience = 0, task.patience
+        while not self._closed and (not patience or waited < patience):
             try:
                 reply = self._replies.get(timeout=1)
             except Empty:
@@ -79,7 +79,8 @@ class Worker:
                     f"{task.path}: the analysis crashed (status {child.wait()}). "
                     "The file may be damaged, or memory may have run out."
                 )
-            waited = 0
+            # Once the file has been read nothing can hang, and a day's recording takes long to associate.
+            waited, patience = 0, patience if reply < 1 else 0
             progress(reply)
         child.kill()
         child.wait()
@@ -147,7 +148,7 @@ def _attempt(task: Task, replies: IO[bytes]) -> object:
 
     def progress(share: float) -> None:
         nonlocal reported
-        if abs(share - reported) >= PROGRESS_STEP:
+        if abs(share - reported) >= PROGRESS_STEP or share == 1:
             _send(replies, reported := float(share))
 
     try:

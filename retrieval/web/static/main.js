@@ -8,14 +8,19 @@ import { holdingKeys, showKeys } from "./keys.js";
 import { state } from "./notices.js";
 import { startSearchBox } from "./searchbox.js";
 import { syncViewer } from "./viewer.js";
+import { peopleView } from "./views/people.js";
+import { personView } from "./views/person.js";
+import { reviewView } from "./views/review.js";
+import { searchView } from "./views/search.js";
+import { videoView } from "./views/video.js";
+import { videosView } from "./views/videos.js";
 
-// For each view, the file in views/ that draws it without an id and the one that draws it with.
-// Each is fetched when it is first needed, so that the page opens sooner.
+// For each view, the function that draws it without an id and the one that draws it with.
 const VIEWS = new Map([
-  ["people", ["people", "person"]],
-  ["videos", ["videos", "video"]],
-  ["review", ["review"]],
-  ["search", ["search"]],
+  ["people", [peopleView, personView]],
+  ["videos", [videosView, videoView]],
+  ["review", [reviewView]],
+  ["search", [searchView]],
 ]);
 
 const main = document.querySelector("main");
@@ -31,7 +36,7 @@ async function build(place) {
   const home = h("a.button", { href: link("people") }, "Show everyone");
   if (!view) return { title: "Not found", body: state("search", "There is no such page", home) };
   try {
-    return await (await import(`./views/${view}.js`))[`${view}View`](place);
+    return await view(place);
   } catch (error) {
     const retry = h("button", { onclick: () => draw({ again: true }) }, "Try again");
     const heading = error.status === 404 ? "Not in the library" : "This could not be shown";

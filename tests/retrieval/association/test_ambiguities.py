@@ -133,3 +133,12 @@ def test_hits_stay_in_their_shot_and_speaking_excludes_the_other_roles(script):
         for other in ("silent", "offscreen"):
             spans = [each.span for each in figure.appearances if each.role in ("speaking", other)]
             assert total(spans) == pytest.approx(sum(span.seconds for span in spans))
+
+
+def test_a_long_programme_keeps_one_host_throughout():
+    scene = Scene()
+    for guest in range(70):
+        scene.shot("host", host="speaks").shot(guest, **{f"guest{guest}": "speaks"})
+        scene.shot("host", **{f"guest{guest}": "listens"}).shot(guest, host="listens")
+    host, *guests = scene.figures()
+    assert (len(host.tracks), len(host.turns), len(guests)) == (140, 140, 70)
