@@ -13,12 +13,13 @@ from retrieval.association.meetings import IN_SYNC, Meeting
 from retrieval.association.naming import Names
 from retrieval.association.nodes import Nodes
 from retrieval.association.roles import Stage
+from retrieval.lips.odds import is_photograph
 from retrieval.samples import pool
 
 # Someone who is never named or heard must be seen this long and this well, so as to be recognised.
 MIN_SECONDS, MIN_RELIABILITY = 1.0, 0.4
-# Among more faces than this at once, they must also be seen this long.
-CROWD, MIN_CROWD_SECONDS = 5, 8.0
+# They must also be seen once among no more faces than this. A live face that is seen for long needs neither.
+CROWD, LONG_SECONDS = 5, 8.0
 # A faceless, nameless voice heard for less than this is a cough, a laugh or a stray word.
 MIN_VOICE_SECONDS = 0.4
 
@@ -79,8 +80,12 @@ def _reliability(track: Track) -> float:
 
 
 def _stands_out(faces: list[Track], least_company: int) -> bool:
-    needed = MIN_CROWD_SECONDS if least_company > CROWD else MIN_SECONDS
-    return total(face.span for face in faces) >= needed and max(map(_reliability, faces)) >= MIN_RELIABILITY
+    seconds = total(face.span for face in faces)
+    if seconds >= LONG_SECONDS and not all(map(is_photograph, faces)):
+        return True
+    return (
+        seconds >= MIN_SECONDS and least_company <= CROWD and max(map(_reliability, faces)) >= MIN_RELIABILITY
+    )
 
 
 def _share_subtitles(evidence: Evidence, nodes: Nodes, verdicts: Verdicts) -> dict[int, list[int]]:

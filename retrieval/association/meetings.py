@@ -13,7 +13,7 @@ from retrieval.lips.odds import motion_odds, synchrony_odds
 IN_SYNC = 2.0
 # About one speaker in seven is dubbed, masked or out of sync, so a lack of synchrony says no more than this.
 OUT_OF_SYNC = -1.9
-# What a second voice takes from the evidence of synchrony.
+# A second voice hides a match, so a mismatch then says this much less.
 OVERLAP_DISCOUNT = 0.7
 
 
@@ -43,8 +43,10 @@ def find_meetings(nodes: Nodes, without: Collection[str] = ()) -> list[Meeting]:
     during = defaultdict(list)
     for turn, track in sorted(overlapping_pairs(spans, [track.span for track in nodes.tracks])):
         face = nodes.tracks[track]
-        span, alone = face.span.within(spans[turn]), 1 - OVERLAP_DISCOUNT * min(1.0, overlapped[turn])
-        synchrony = 0.0 if "synchrony" in without else alone * synchrony_odds(face, span)
+        span = face.span.within(spans[turn])
+        synchrony = 0.0 if "synchrony" in without else synchrony_odds(face, span)
+        if synchrony < 0:
+            synchrony *= 1 - OVERLAP_DISCOUNT * min(1.0, overlapped[turn])
         motion = 0.0 if "lip motion" in without else motion_odds(face, span)
         during[turn].append(Meeting(track, turn, span, synchrony, motion, 1 / (1 + overlapped[turn])))
     return [meeting for rivals in during.values() for meeting in _share_out(rivals, nodes)]

@@ -142,3 +142,8 @@ def test_a_long_programme_keeps_one_host_throughout():
         scene.shot("host", **{f"guest{guest}": "listens"}).shot(guest, host="listens")
     host, *guests = scene.figures()
     assert (len(host.tracks), len(host.turns), len(guests)) == (140, 140, 70)
+
+
+def test_unrecognisable_face_is_kept_only_if_it_stays():
+    assert Scene().shot(seconds=3, ann="hidden").roles() == []
+    assert Scene().shot(seconds=30, ann="hidden").roles() == [(None, [(0, "silent")])]
