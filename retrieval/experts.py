@@ -40,7 +40,7 @@ EXPERTS = {
     #                   cue        different same useless spread frailty limits
     "sface":     Expert("face",     0.10, 0.68, 0.30, 0.10, 3.0,  (-18.0, 18.0)),
     "mouth":     Expert("mouth",    0.05, 0.50, 0.10, 0.30, 1.3,  (-1.5, 2.0)),
-    "campplus":  Expert("voice",    0.14, 0.76, 0.14, 0.14, 0.8,  (-7.0, 10.0)),
+    "campplus":  Expert("voice",    0.14, 0.76, 0.09, 0.14, 0.9,  (-7.0, 10.0)),
     "sift":      Expert("face",     0.18, 0.80, 0.40, 0.18, 1.5,  (-8.0, 9.0)),
     "eigenface": Expert("face",     0.18, 0.72, 0.40, 0.28, 0.1,  (-2.5, 2.5)),
     "clothing":  Expert("clothing", 0.65, 0.96, 0.55, 0.10, 1.5,  (-3.0, 3.0)),
