@@ -24,7 +24,7 @@ FIXES_VERSION = 1
 
 
 class Network:
-    """A model that is loaded on first use and runs on the calling thread. The pipeline shares out the cores."""
+    """A model that is loaded on first use. It runs on the calling thread alone."""
 
     def __init__(self, find: Callable[[], Path], fix: Callable[[GraphProto], None] | None = None) -> None:
         self._find, self._fix = find, fix
@@ -62,7 +62,7 @@ def _open(model: Path | bytes) -> onnxruntime.InferenceSession:
 
 
 def _fixed(path: Path, fix: Callable[[GraphProto], None]) -> Path | bytes:
-    """The fixed model is kept in the user's cache if possible, since importing onnx takes most of a second."""
+    """The fixed model, from the user's cache if possible, since importing onnx takes most of a second."""
     original = path.read_bytes()
     name = f"{hashlib.sha256(original).hexdigest()}-{FIXES_VERSION}.onnx"
     kept = platformdirs.user_cache_path("retrieve", appauthor=False) / name
