@@ -39,7 +39,7 @@ class Expert:
 EXPERTS = {
     #                   cue        different same useless spread frailty limits
     "sface":     Expert("face",     0.10, 0.68, 0.30, 0.10, 3.0,  (-18.0, 18.0)),
-    "mouth":     Expert("mouth",    0.05, 0.50, 0.10, 0.30, 1.3,  (-1.5, 2.0)),
+    "mouth":     Expert("mouth",    0.05, 0.50, 0.10, 0.30, 1.7,  (-1.5, 2.0)),
     "campplus":  Expert("voice",    0.14, 0.76, 0.09, 0.14, 0.9,  (-7.0, 10.0)),
     "sift":      Expert("face",     0.18, 0.80, 0.40, 0.18, 1.5,  (-8.0, 9.0)),
     "eigenface": Expert("face",     0.18, 0.72, 0.40, 0.28, 0.1,  (-2.5, 2.5)),
@@ -49,7 +49,7 @@ EXPERTS = {
 # fmt: on
 
 # Log-odds of margin that every expert is credited with, so that an undecided one is not silenced.
-MARGIN_CREDIT = 2.0
+MARGIN_CREDIT = 1.0
 
 
 def weigh_by_margin(opinions: Sequence[Floats]) -> list[Floats]:
