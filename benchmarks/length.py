@@ -7,16 +7,14 @@ is that of the largest process, which is the one that analyses the file.
 """
 
 import argparse
-import os
-import subprocess
 import sys
-import sysconfig
 import tempfile
-import time
 from math import ceil
 from pathlib import Path
 
 import av
+
+from benchmarks.speed import RETRIEVE, run
 
 
 def repeat(clip: Path, seconds: float, target: Path) -> float:
@@ -38,19 +36,6 @@ def repeat(clip: Path, seconds: float, target: Path) -> float:
     return rounds * period
 
 
-def index(video: Path, options: list[str]) -> tuple[float, float, float]:
-    """Wall seconds, CPU seconds and peak megabytes."""
-    retrieve = Path(sysconfig.get_path("scripts"), "retrieve")
-    command = [retrieve, "index", video, "--library", video.with_suffix(".library"), *options]
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("retrieve index failed")
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6
-
-
 def main() -> None:
     words = sys.argv[1:]
     split = words.index("--") if "--" in words else len(words)
@@ -62,8 +47,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             video = Path(scratch, "long.mp4")
             length = repeat(arguments.clip, 60 * minutes, video) / 60
-            wall, cpu, peak = index(video, words[split + 1 :])
-        print(f"{length:6.1f} min: {wall:.0f} s, {cpu:.0f} s of CPU, peak {peak:.0f} MB", flush=True)
+            wall, cpu, peak = run(RETRIEVE, "index", video, "--library", scratch, *words[split + 1 :])
+        print(f"{length:6.1f} min: {wall:.0f} s, {cpu:.0f} s of CPU, peak {peak:.0f} MiB", flush=True)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from pathlib import Path
 
 from retrieval import Library
 
+RETRIEVE = Path(sys.executable).with_name("retrieve")
 STAGES = {
     "decoding": ["media.reader:Media.decode"],
     "shots": ["shots.cuts:ShotFinder.mark_cuts", "shots.cuts:ShotFinder.finish"],
@@ -58,9 +59,7 @@ def floor(video: Path) -> float:
 def index(path: Path, kit: str) -> tuple[float, float, float, float]:
     """As `run`, and the seconds of video."""
     with tempfile.TemporaryDirectory() as folder, Library(folder) as library:
-        figures = run(
-            Path(sys.executable).with_name("retrieve"), "index", path, "--kit", kit, "--library", folder
-        )
+        figures = run(RETRIEVE, "index", path, "--kit", kit, "--library", folder)
         return *figures, sum(video.seconds for video in library.videos())
 
 
