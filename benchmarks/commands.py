@@ -26,7 +26,7 @@ def main() -> None:
         library.index([video])
         photo.write_bytes(library.portrait("okafor"))
         commands = {
-            "--help": ["--help"],
+            "--help": ["query", "--help"],
             "query by name": ["query", "okafor"],
             "query --with": ["query", "okafor", "--with", "lindgren"],
             "query --says": ["query", "--says", "good evening"],

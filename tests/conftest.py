@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -22,3 +23,9 @@ def models():
 @pytest.fixture(scope="session")
 def corpus():
     return folder_from("RETRIEVE_CORPUS", "test footage")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def interruptible():
+    """A shell's background job ignores Ctrl-C, and the commands that the tests start would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
