@@ -13,6 +13,8 @@ Floats = NDArray[np.float32]
 
 # Lips are read on one grid for the whole file: step n is at n / LIP_RATE seconds.
 LIP_RATE = 25
+# From this confidence a mention may name someone.
+NAMING_CONFIDENCE = 0.5
 
 
 @dataclass(frozen=True)

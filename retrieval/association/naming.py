@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from math import prod
 
 from index.box import Box
-from index.evidence import Evidence, Mention
+from index.evidence import NAMING_CONFIDENCE, Evidence, Mention
 from index.names import fits, name_key, name_words
 from index.programme import Naming
 from index.spans import Span, overlapping_pairs
 from retrieval.association.meetings import Meeting
 from retrieval.association.nodes import Groups, Nodes
 
-# A name is given from this confidence, and kept as a suggestion from this one.
-NAMING, SUGGESTING = 0.5, 0.15
+# A name too doubtful to give is kept as a suggestion from this confidence.
+SUGGESTING = 0.15
 # What remains of a caption's confidence on a face that never speaks, and on one under another's voice
 # or on a voice without a face, where it is as likely to be about something else.
 UNSPOKEN, DOUBTFUL = 0.85, 0.45
@@ -78,7 +78,11 @@ def attach_mentions(
 def firm_claims(claims: Sequence[Claim], groups: Groups) -> list[Claim]:
     """Captions sure enough to keep two people apart."""
     settled = _settle(claims, groups)
-    return [claim for claim in settled if claim.mention.source == "caption" and claim.confidence >= NAMING]
+    return [
+        claim
+        for claim in settled
+        if claim.mention.source == "caption" and claim.confidence >= NAMING_CONFIDENCE
+    ]
 
 
 def choose_names(claims: Sequence[Claim], groups: Groups) -> dict[int, Names]:
@@ -163,7 +167,7 @@ def _settle(claims: Sequence[Claim], groups: Groups) -> list[Claim]:
             weights[name_key(claim.mention.name)][groups[claim.node]] += claim.seconds * claim.confidence**2
 
     def settled(claim: Claim) -> Claim:
-        if claim.mention.label or claim.confidence < NAMING:
+        if claim.mention.label or claim.confidence < NAMING_CONFIDENCE:
             return claim
         holders = weights[name_key(claim.mention.name)]
         if holders[groups[claim.node]] >= THROUGHOUT * sum(holders.values()):
@@ -178,12 +182,14 @@ def _choose(claims: list[Claim]) -> Names:
     namings = sorted(
         (_naming(name, claims) for name in {c.mention.name for c in claims}), key=_rank, reverse=True
     )
-    firm = [claim for claim in claims if claim.confidence >= NAMING]
+    firm = [claim for claim in claims if claim.confidence >= NAMING_CONFIDENCE]
     firm = [claim for claim in firm if claim.mention.label] or firm
     chosen = None
     for naming in sorted(namings, key=lambda naming: -len(name_words(naming.name))):
         support = sum(claim.confidence for claim in firm if fits(claim.mention.name, naming.name))
-        if naming.confidence >= NAMING and support > THROUGHOUT * sum(claim.confidence for claim in firm):
+        if naming.confidence >= NAMING_CONFIDENCE and support > THROUGHOUT * sum(
+            claim.confidence for claim in firm
+        ):
             chosen = naming
             break
     others = (naming for naming in namings if not chosen or not fits(naming.name, chosen.name))
@@ -203,6 +209,8 @@ def _naming(name: str, claims: list[Claim]) -> Naming:
         (claim.mention.description for claim in own + agreeing if claim.mention.description), None
     )
     # The same doubtful reading, repeated, is no surer; firm ones from different sources add up.
-    by_source = {claim.mention.source: claim.confidence for claim in own[::-1] if claim.confidence >= NAMING}
+    by_source = {
+        claim.mention.source: claim.confidence for claim in own[::-1] if claim.confidence >= NAMING_CONFIDENCE
+    }
     confidence = max(own[0].confidence, 1 - prod(1 - each for each in by_source.values()))
     return Naming(name, description, own[0].mention.source, own[0].mention.span.start, confidence)

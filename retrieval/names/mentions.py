@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from index.evidence import Mention, Shot
+from index.evidence import NAMING_CONFIDENCE, Mention, Shot
 from index.names import plain_words
 from index.spans import Span, total
 from retrieval.names.credits import credit_odds
@@ -17,8 +17,8 @@ from retrieval.names.overlay import Overlay
 from retrieval.names.roles import USUAL_NAME, has_role
 from retrieval.names.variants import common_spellings
 
-# Below the first a reading is dropped; from the second on it may name someone.
-MIN_CONFIDENCE, NAMING_CONFIDENCE = 0.2, 0.5
+# Below this a reading is dropped.
+MIN_CONFIDENCE = 0.2
 # Most text on screen is not a name.
 PRIOR = -1.7
 # The title says what the person is; says something else; names a place; says when; is a sentence.
