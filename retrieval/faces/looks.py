@@ -5,9 +5,9 @@ from math import sqrt
 import cv2
 import numpy as np
 
-from index.box import Box
+from index.box import WHOLE_PICTURE, Box
 from retrieval.faces.detection import Detection, Look
-from retrieval.media.frame import Frame, Image
+from retrieval.media.frame import Frame, Image, cut
 
 SIDE = 112
 # Where ArcFace's layout, which SFace shares, puts the five landmarks.
@@ -56,11 +56,8 @@ def _sharpness(aligned: Image) -> float:
 
 
 def _texture(frame: Frame, face: Box) -> float:
-    top, left = max(0, round(face.y * frame.height)), max(0, round(face.x * frame.width))
     step = max(1, round(face.height * frame.height / TEXTURE_PIXELS))
-    pixels = frame.luma[
-        top : round(face.bottom * frame.height) : step, left : round(face.right * frame.width) : step
-    ]
+    pixels = cut(frame.luma, face.within(WHOLE_PICTURE))[::step, ::step]
     if min(pixels.shape) < 2:
         return 0.0
     differing = ((pixels[1:] != pixels[:-1]).mean() + (pixels[:, 1:] != pixels[:, :-1]).mean()) / 2

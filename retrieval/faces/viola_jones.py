@@ -61,7 +61,7 @@ class ViolaJones:
 def _scan(frame: Frame, view: View, area: Box, scale: float, closely: bool = False) -> list[Detection]:
     cascade, layout = view
     left, top = round(area.x * frame.width), round(area.y * frame.height)
-    part = frame.luma[top : round(area.bottom * frame.height), left : round(area.right * frame.width)]
+    part = frame.woven[top : round(area.bottom * frame.height), left : round(area.right * frame.width)]
     if min(part.shape) * scale < LEAST_PIXELS:
         return []
     grey = cv2.resize(part, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

@@ -56,10 +56,10 @@ def _patch(frame: Frame, x: float, y: float, face_height: float) -> Image:
     # A large face is sampled at twice the size and averaged down, against aliasing.
     pixels = face_height * frame.height
     side = 2 * PATCH if pixels > 1.5 * FACE_PIXELS else PATCH
-    stride = pixels / FACE_PIXELS * PATCH / side
-    where = np.array(
-        [[stride, 0, x * frame.width - stride * side / 2], [0, stride, y * frame.height - stride * side / 2]]
-    )
+    stride, field = pixels / FACE_PIXELS * PATCH / side, frame.field
+    height, width = field.shape
+    across, down = stride * width / frame.width, stride * height / frame.height
+    where = np.array([[across, 0, x * width - across * side / 2], [0, down, y * height - down * side / 2]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    patch = cv2.warpAffine(frame.luma, where, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    patch = cv2.warpAffine(field, where, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return patch if side == PATCH else cv2.resize(patch, (PATCH, PATCH), interpolation=cv2.INTER_AREA)

@@ -16,7 +16,7 @@ from index.evidence import Floats
 from index.records import Video
 from index.spans import Span
 from retrieval.media.frame import Frame
-from retrieval.media.pictures import SHORT_SIDE, SQUARE_ENOUGH, Size
+from retrieval.media.pictures import SHORT_SIDE, Size, fitted, scaled
 from retrieval.media.rates import usual_rate
 from retrieval.media.seeking import decode_stretch
 from retrieval.media.writer import BROADCAST, Writer
@@ -51,7 +51,7 @@ def write_excerpts(
     """The largest picture sets the size and the commonest rate the rate. `draw` sees the source's times."""
     sizes = [(each.video.width, each.video.height) for each in excerpts if each.video.width]
     width, height = max(sizes, key=lambda size: size[0] * size[1], default=BLANK_SIZE)
-    size = _scaled((width, height), min(1.0, max_height / min(width, height)))
+    size = scaled((width, height), min(1.0, max_height / min(width, height)))
     rate = usual_rate(each.video for each in excerpts)
     counts = [max(1, round(each.span.seconds * rate)) for each in excerpts]
     done, total = 0, sum(counts)
@@ -91,7 +91,7 @@ class _Pacer:
     def fill(self, until: float = np.inf) -> Iterator[Frame]:
         while self._done < self._count and (time := self._span.start + self._done * self._step) < until:
             self._done += 1
-            yield _fitted(self._shown, self._size, time)
+            yield _between_bars(self._shown, self._size, time)
 
 
 class _Mixer:
@@ -160,11 +160,7 @@ def _stereo_graph(sound: av.AudioFrame) -> Graph:
     return graph
 
 
-def _scaled(size: Size, scale: float) -> Size:
-    return max(2, round(size[0] * scale) // 2 * 2), max(2, round(size[1] * scale) // 2 * 2)
-
-
-def _fitted(frame: Frame | None, size: Size, time: float) -> Frame:
+def _between_bars(frame: Frame | None, size: Size, time: float) -> Frame:
     """The frame between black bars, or black alone."""
     if frame and (frame.width, frame.height) == size:
         return replace(frame, time=time)
@@ -174,13 +170,10 @@ def _fitted(frame: Frame | None, size: Size, time: float) -> Frame:
         for step, black in zip((1, 2, 2), BLACK, strict=True)
     )
     if frame:
-        scale = min(width / frame.width, height / frame.height)
-        inner = _scaled((frame.width, frame.height), scale)
-        if min(inner[0] / width, inner[1] / height) > 1 - SQUARE_ENOUGH:
-            inner = size
+        inner = fitted((frame.width, frame.height), size)
         left, top = (width - inner[0]) // 4 * 2, (height - inner[1]) // 4 * 2
-        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+        method = cv2.INTER_AREA if inner[1] < frame.height else cv2.INTER_CUBIC
         for canvas, plane, step in ((luma, frame.luma, 1), (blue, frame.blue, 2), (red, frame.red, 2)):
             place = canvas[top // step : (top + inner[1]) // step, left // step : (left + inner[0]) // step]
             place[:] = cv2.resize(plane, place.shape[::-1], interpolation=method)
-    return Frame(time, luma, blue, red)
+    return Frame(time, width, height, luma, blue, red)

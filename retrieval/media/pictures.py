@@ -1,4 +1,4 @@
-"""Turn decoded pictures of any shape into upright, progressive frames of one size."""
+"""Turn decoded pictures of any shape into upright frames of one size."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -21,6 +21,8 @@ LONG_SIDE, SHORT_SIDE = 1920, 1080
 SQUARE_ENOUGH = 0.03
 # No format has pixels wider or narrower than this; such a figure is a damaged header's.
 MAX_PIXEL_ASPECT = 4
+# Three planes of 8 bits, which a frame can hold as they are.
+PLANAR = "yuv420p", "yuv422p", "yuv411p", "yuv444p"
 
 Size = tuple[int, int]
 Filters = tuple[tuple[str, str], ...]
@@ -38,10 +40,14 @@ class _Shape:
 
 
 class Pictures:
-    """The first picture sets the size. Later ones of another shape are fitted into it between black bars."""
+    """The first picture sets the size. Later ones of another shape are fitted into it between black bars.
 
-    def __init__(self, stream: VideoStream) -> None:
-        self._stream = stream
+    Frames that are `for_show` are progressive 4:2:0 with square pixels. Analysis looks at too little of each
+    frame to pay for that, so its frames keep their fields and their stored width wherever they can.
+    """
+
+    def __init__(self, stream: VideoStream, for_show: bool) -> None:
+        self._stream, self._for_show = stream, for_show
         stated, coded = stream.sample_aspect_ratio, stream.codec_context.sample_aspect_ratio
         # The container overrules the codec, but only the codec can change its mind at a break.
         self._stated_aspect = stated if stated != coded else None
@@ -68,7 +74,7 @@ class Pictures:
             yield from self.flush()
             if self._shape is None:
                 self.size = _fit(_displayed(shape))
-            self._shape, self._graph = shape, _graph(shape, self.size)
+            self._shape, self._graph = shape, _graph(shape, _filters(shape, self.size, self._for_show))
         if self._graph is None:
             yield self._frame(picture, time)
             return
@@ -93,11 +99,12 @@ class Pictures:
 
     def _frame(self, picture: av.VideoFrame, time: float) -> Frame:
         """A view of the picture's own memory, which it keeps alive."""
-        width, height = self.size
         planes: tuple[Any, ...] = picture.planes
-        luma, blue, red = (np.frombuffer(plane, np.uint8).reshape(plane.height, -1) for plane in planes)
-        half = np.s_[: height // 2, : width // 2]
-        return Frame(time, luma[:height, :width], blue[half], red[half])
+        luma, blue, red = (
+            np.ndarray((plane.height, plane.width), np.uint8, plane, 0, (plane.line_size, 1))
+            for plane in planes
+        )
+        return Frame(time, *self.size, luma, blue, red, picture.interlaced_frame)
 
     def _pixel_aspect(self) -> float:
         aspect = float(self._stated_aspect or self._stream.codec_context.sample_aspect_ratio or 1)
@@ -138,32 +145,42 @@ def _displayed(shape: _Shape) -> Size:
 
 
 def _fit(size: Size) -> Size:
-    return _scaled(size, min(1.0, LONG_SIDE / max(size), SHORT_SIDE / min(size)))
+    return scaled(size, min(1.0, LONG_SIDE / max(size), SHORT_SIDE / min(size)))
 
 
-def _scaled(size: Size, scale: float) -> Size:
+def scaled(size: Size, scale: float = 1.0) -> Size:
+    """To even numbers."""
     width, height = (max(2, round(side * scale) // 2 * 2) for side in size)
     return width, height
 
 
-def _graph(shape: _Shape, canvas: Size) -> Graph | None:
-    """The filters that bring this shape to the canvas, or None if it can be used as it is."""
-    displayed = _displayed(shape)
-    size = _scaled(displayed, min(canvas[0] / displayed[0], canvas[1] / displayed[1]))
-    if all(abs(side / full - 1) < SQUARE_ENOUGH for side, full in zip(size, canvas, strict=True)):
-        size = canvas
-    plain = shape.pixel_format == "yuv420p" and not (shape.full_range or shape.interlaced or shape.turn)
-    if plain and size == canvas == _scaled((shape.width, shape.height), 1.0):
-        return None
+def fitted(size: Size, canvas: Size) -> Size:
+    """The largest size of this shape that the canvas holds, or the canvas's own if that is nearly it."""
+    inner = scaled(size, min(canvas[0] / size[0], canvas[1] / size[1]))
+    return canvas if min(inner[0] / canvas[0], inner[1] / canvas[1]) > 1 - SQUARE_ENOUGH else inner
 
-    width, height = size[::-1] if _sideways(shape) else size
-    filters = [("bwdif", "mode=send_frame:deint=interlaced")] if shape.interlaced else []
+
+def _filters(shape: _Shape, canvas: Size, for_show: bool) -> Filters:
+    """What brings this shape to the canvas. Nothing, if it can be used as it is."""
+    size, stored = fitted(_displayed(shape), canvas), (shape.width, shape.height)
+    in_place = size == canvas and stored[1] == canvas[1] and not shape.turn
+    if in_place and (not for_show or (stored == canvas and not shape.interlaced)):
+        usable = shape.pixel_format in (PLANAR[:1] if for_show else PLANAR) and not shape.full_range
+        return () if usable else _scaling(scaled(stored), shape)
+    deinterlacing = (("bwdif", "mode=send_frame:deint=interlaced"),) if shape.interlaced else ()
+    padding = (("pad", f"{canvas[0]}:{canvas[1]}:-1:-1"),) if size != canvas else ()
+    return *deinterlacing, *_scaling(size[::-1] if _sideways(shape) else size, shape), *shape.turn, *padding
+
+
+def _scaling(size: Size, shape: _Shape) -> Filters:
     # The fast method takes half the time, but skips pixels when it shrinks.
-    method = "fast_bilinear" if width >= shape.width else "bilinear"
-    filters += [("scale", f"{width}:{height}:flags={method}:out_range=tv"), ("format", "yuv420p")]
-    filters += shape.turn
-    if size != canvas:
-        filters.append(("pad", f"{canvas[0]}:{canvas[1]}:-1:-1"))
+    method = "fast_bilinear" if size[0] >= shape.width else "bilinear"
+    return ("scale", f"{size[0]}:{size[1]}:flags={method}:out_range=tv"), ("format", "yuv420p")
+
+
+def _graph(shape: _Shape, filters: Filters) -> Graph | None:
+    if not filters:
+        return None
     graph = Graph()
     graph.threads = 1
     source = graph.add_buffer(None, shape.width, shape.height, shape.pixel_format, time_base=Fraction(1))

@@ -53,7 +53,7 @@ class Media:
                 check_size(path, video.width, video.height)
             on_failure.pop_all()
         self._rate = Fraction(0)
-        self._pictures = Pictures(video) if video else None
+        self._pictures = Pictures(video, for_show=False) if video else None
         if video:
             # Frame threads wait for each other, so it takes one more than there are cores to fill them.
             video.thread_type, video.thread_count = "AUTO", threads + (threads > 1)

@@ -121,7 +121,7 @@ def _needed(packets: Packets, streams: list[Stream], wanted: Span) -> Iterator["
 def _decode(packets: Packets, streams: list[Stream], wanted: Span) -> Iterator[Frame | Sound]:
     pictures, step = None, 0.0
     if streams and isinstance(video := streams[0], av.VideoStream):
-        pictures, step = Pictures(video), float(1 / (video.guessed_rate or USUAL_RATE))
+        pictures, step = Pictures(video, for_show=True), float(1 / (video.guessed_rate or USUAL_RATE))
         video.thread_type = "AUTO"
     # How far each stream has got.
     ends = {stream.index: 0.0 for stream in streams}

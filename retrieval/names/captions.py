@@ -59,7 +59,7 @@ class CaptionReader:
         return sorted(self._overlays, key=lambda overlay: (overlay.span.start, overlay.box.y, overlay.box.x))
 
     def _look(self, search: Search, frame: Frame, faces: Sequence[Box]) -> None:
-        search.look(frame.luma)
+        search.look(frame)
         self._times.append(self._due)
         gone = [line for line in self._live if not line.is_in(search)]
         self._end(gone)

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from index.box import Box
+from retrieval.media.frame import Frame
 from retrieval.names import ocr, strokes
 from retrieval.names.strokes import Patch, Pixels, Rect
 
@@ -48,13 +49,13 @@ class Search:
         self._recent = deque([blank] * STILL_LOOKS, maxlen=STILL_LOOKS)
         self._examined = blank.copy()
         self._visited: deque[list[Rect]] = deque(maxlen=REMEMBERED_LOOKS)
-        self._luma = blank
+        self._frame: Frame | None = None
         self._savings = float(SAVINGS)
 
-    def look(self, luma: Pixels) -> None:
-        self._luma = luma
+    def look(self, frame: Frame) -> None:
+        self._frame = frame
         self._visited.append([])
-        self.grey = cv2.resize(luma, self.picture[2:])
+        self.grey = cv2.resize(frame.luma, self.picture[2:])
         self.strong, self.weak = strokes.edges(self.grey)
         self._recent.append(self.weak)
         self._lasting = reduce(np.bitwise_and, self._recent)
@@ -64,7 +65,8 @@ class Search:
 
     def crop(self, rect: Rect) -> Pixels:
         """Part of the latest picture, at its full size."""
-        return rect.scaled(self.zoom).cut(self._luma)
+        assert self._frame
+        return rect.scaled(self.zoom).cut(self._frame.woven)
 
     def forget(self, rect: Rect) -> None:
         """Treat whatever is here as new."""

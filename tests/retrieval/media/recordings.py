@@ -108,7 +108,7 @@ class Played:
 
     @property
     def flashes(self):
-        corners = np.array([frame.luma[frame.height * 3 // 4, frame.width // 2] for frame in self.frames])
+        corners = np.array([frame.woven[frame.height * 3 // 4, frame.width // 2] for frame in self.frames])
         return [self.frames[n].time for n in np.flatnonzero(np.diff((corners > 105).astype(int)) > 0) + 1]
 
     @property
@@ -126,5 +126,5 @@ def play(path, audio_track=None):
 
 def square_in(frame):
     """Left, top, width and height of the bright square, in pixels."""
-    rows, columns = np.nonzero(frame.luma > 155)
+    rows, columns = np.nonzero(frame.woven > 155)
     return columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1

@@ -6,6 +6,8 @@ import pytest
 from av.codec.context import Flags
 from av.stream import Disposition
 
+from index.spans import Span
+from retrieval.media.seeking import decode_stretch
 from tests.retrieval.media.recordings import Track, join, play, record, scene, square_in
 
 SQUARE = pytest.approx((9, 9, 18, 18), abs=1)
@@ -19,7 +21,7 @@ def with_pixel_aspect(aspect):
     return {"prepare": prepare, "draw": lambda *where: scene(*where, aspect)}
 
 
-@pytest.mark.parametrize("pixels", ["yuv420p", "yuv422p10le", "gray", "bgr0", "yuv411p"])
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuv422p", "yuv422p10le", "gray", "bgr0", "yuv411p"])
 def test_any_pixel_format_gives_the_same_picture(tmp_path, pixels):
     frame = play(record(tmp_path / "a.mkv", 0.2, codec="ffv1", pixels=pixels, tracks=())).frames[0]
     assert square_in(frame) == SQUARE
@@ -36,6 +38,8 @@ def test_anamorphic_pixels_become_square(tmp_path, suffix):
     played = play(record(tmp_path / f"a.{suffix}", 0.4, (96, 72), **with_pixel_aspect(Fraction(4, 3))))
     assert (played.recording.width, played.recording.height) == (128, 72)
     assert square_in(played.frames[0]) == SQUARE
+    shown = next(decode_stretch(tmp_path / f"a.{suffix}", Span(0, 0.4), 0.4, with_sound=False))
+    assert shown.luma.shape == (72, 128)
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
@@ -96,7 +100,10 @@ def test_interlaced_motion_leaves_no_comb(tmp_path):
         record(tmp_path / "a.mxf", 0.2, codec="mpeg2video", tracks=pcm, draw=fields, prepare=prepare)
     )
     assert [frame.time for frame in played.frames] == pytest.approx([0, 0.04, 0.08, 0.12, 0.16])
-    assert np.abs(np.diff(played.frames[2].luma[8:-8].astype(int), axis=0)).mean() < 3
+    analysed = played.frames[2]
+    shown = list(decode_stretch(tmp_path / "a.mxf", Span(0, 0.2), 0.2, with_sound=False))[2]
+    for picture in (shown.luma, analysed.field, *(analysed.grey(128, lines) for lines in (24, 72, 144))):
+        assert np.abs(np.diff(picture[8:-8].astype(int), axis=0)).mean() < 3
     assert played.recording.timecode == "10:00:00:00"
 
 
