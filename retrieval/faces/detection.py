@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
-
-import numpy as np
 
 from index.box import Box
 from index.evidence import Floats, Sample
@@ -12,6 +11,8 @@ from retrieval.media.frame import Frame, Image
 
 # A detection continues a trail at any confidence, but must be this sure to begin one.
 START_CONFIDENCE = 0.78
+# Detections that overlap this much are one face.
+SAME_FACE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,12 +22,13 @@ class Detection:
     landmarks: Floats
     confidence: float
 
-    @property
+    @cached_property
     def frontality(self) -> float:
         """1 for a face that looks at the camera, falling to 0 in profile."""
-        left, right = self.landmarks[[0, 3], 0].mean(), self.landmarks[[1, 4], 0].mean()
-        off_centre = abs(self.landmarks[2, 0] - (left + right) / 2) / max(right - left, 1e-3)
-        return float(np.clip(1.15 - off_centre, 0.0, 1.0))
+        left_eye, right_eye, nose, left_corner, right_corner = map(float, self.landmarks[:, 0])
+        left, right = (left_eye + left_corner) / 2, (right_eye + right_corner) / 2
+        off_centre = abs(nose - (left + right) / 2) / max(right - left, 1e-3)
+        return min(1.0, max(0.0, 1.15 - off_centre))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,10 @@ class Look:
 
 class FaceDetector(Protocol):
     def detect(self, frame: Frame, known: Sequence[Box], detail: float) -> list[Detection]:
-        """Find the `known` faces again, and new ones: none at detail 0, large ones at 0.5, all at 1."""
+        """Find the `known` faces again, and new ones: none at detail 0, large ones at 0.5, all at 1.
+
+        A face may be found twice, the better detection first.
+        """
 
 
 class FaceDescriber(Protocol):

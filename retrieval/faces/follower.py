@@ -1,4 +1,4 @@
-"""Follow one face from one detection to the next: mean shift on its colours, smoothed by a Kalman filter."""
+"""Follow one face between detections, by its pixels or else its colours, smoothed by a Kalman filter."""
 
 from typing import NamedTuple
 
@@ -19,6 +19,9 @@ SEARCH, FACE_PIXELS = 2.5, 20
 MAX_COLOUR_DISTANCE = 0.35
 # Speed is extrapolated no further than this.
 MAX_GUESS_SECONDS = 0.25
+# A face is unchanged while its pixels correlate this well with those of its last detection. It is compared at
+# this many pixels a side, and may have moved by this many.
+UNCHANGED, MATCH_PIXELS, MATCH_REACH = 0.9, 32, 6
 _CHANNELS, _BINS, _RANGES = [0, 1, 2], [8, 8, 8], [0, 256] * 3
 
 
@@ -37,7 +40,7 @@ class Follower:
         self._state = np.array([face.box.centre, (0.0, 0.0)])  # place and speed, for x and y
         self._doubt = np.diag([DETECTION_NOISE**2, 0.5])
         self._shape = _shape_of(frame, face)
-        self._seen = frame.colour(FACE_PIXELS, FACE_PIXELS, face.box.within(WHOLE_PICTURE))
+        self._detected = frame, face
         self._clarity = _clarity(frame, face)
 
     @property
@@ -57,8 +60,25 @@ class Follower:
     def correct(self, frame: Frame, face: Detection) -> None:
         self._update(frame.time, face.box.centre, DETECTION_NOISE)
         self._shape += SHAPE_GAIN * (_shape_of(frame, face) - self._shape)
-        self._seen = frame.colour(FACE_PIXELS, FACE_PIXELS, face.box.within(WHOLE_PICTURE))
+        self._detected = frame, face
         self._clarity = _clarity(frame, face)
+
+    def match(self, frame: Frame) -> Box | None:
+        """Where the face is now, if it has hardly changed since it was detected."""
+        then, face = self._detected
+        reach = 0.5 + MATCH_REACH / MATCH_PIXELS
+        (x, y), width, height = face.box.centre, reach * face.box.width, reach * face.box.height
+        area = Box(x - width, y - height, 2 * width, 2 * height).within(WHOLE_PICTURE)
+        side, inner = MATCH_PIXELS + 2 * MATCH_REACH, slice(MATCH_REACH, -MATCH_REACH)
+        before, now = then.grey(side, side, area)[inner, inner], frame.grey(side, side, area)
+        _, likeness, _, (left, top) = cv2.minMaxLoc(cv2.matchTemplate(now, before, cv2.TM_CCOEFF_NORMED))
+        if likeness < UNCHANGED:
+            return None
+        right, down = (left - MATCH_REACH) / side * area.width, (top - MATCH_REACH) / side * area.height
+        return face.box._replace(x=face.box.x + right, y=face.box.y + down)
+
+    def glide(self, time: float, matched: Box) -> None:
+        self._update(time, matched.centre, DETECTION_NOISE)
 
     def search(self, frame: Frame) -> Box | None:
         """Where mean shift finds the face's colours now, if anywhere near."""
@@ -69,7 +89,8 @@ class Follower:
         if min(area.width * across, area.height * down) < FACE_PIXELS or not box.within(area).area:
             return None
         image = frame.colour(round(area.width * across), round(area.height * down), area)
-        colours = _histogram(self._seen)
+        then, face = self._detected
+        colours = _histogram(then.colour(FACE_PIXELS, FACE_PIXELS, face.box.within(WHOLE_PICTURE)))
         # Colours that the surroundings share say little about where the face is.
         telling = (colours / (_histogram(image) + 1.0)).clip(0, 1).astype(np.float32)
         likeness = telling[tuple(image.transpose(2, 0, 1) // (256 // _BINS[0]))]
@@ -87,11 +108,11 @@ class Follower:
 
     def _update(self, time: float, centre: tuple[float, float], noise: float) -> None:
         step, self._time = time - self._time, time
-        motion, push = np.array([[1, step], [0, 1]]), np.array([step**2 / 2, step]) * ACCELERATION
-        state, doubt = motion @ self._state, motion @ self._doubt @ motion.T + np.outer(push, push)
-        gain = doubt[0] / (doubt[0, 0] + noise**2)
-        self._state = state + np.outer(gain, centre - state[0])
-        self._doubt = doubt - np.outer(gain, doubt[0])
+        motion, push = np.array([[1, step], [0, 1]]), np.array([[step**2 / 2], [step]]) * ACCELERATION
+        state, doubt = motion @ self._state, motion @ self._doubt @ motion.T + push * push.T
+        gain = doubt[:, :1] / (doubt[0, 0] + noise**2)
+        self._state = state + gain * (centre - state[0])
+        self._doubt = doubt - gain * doubt[0]
 
 
 def _shape_of(frame: Frame, face: Detection) -> np.ndarray:

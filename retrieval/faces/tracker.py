@@ -9,7 +9,7 @@ from typing import Generic, Protocol, TypeVar
 from index.box import Box
 from index.spans import Span
 from retrieval.faces.album import Album
-from retrieval.faces.detection import START_CONFIDENCE, Detection, FaceDescriber, FaceDetector
+from retrieval.faces.detection import SAME_FACE, START_CONFIDENCE, Detection, FaceDescriber, FaceDetector
 from retrieval.faces.follower import Follower, Pose
 from retrieval.faces.looks import look_at
 from retrieval.lips.mouths import MouthCutter
@@ -18,6 +18,8 @@ from retrieval.media.frame import Frame, Image
 DETECT_SECONDS = 0.23
 # The detail in which new faces are looked for at each detection of a shot, over and over.
 DETAILS = (1.0, 0.0) + (0.5, 0.0, 0.0, 0.0) * 5
+# Every other detection gives looks enough.
+LOOK_SECONDS = 2 * DETECT_SECONDS
 MIN_OVERLAP = 0.25
 MAX_DROPOUT_SECONDS = 2.0
 # Fewer detections than this are a glimpse or a mistake.
@@ -35,9 +37,19 @@ class MouthSink(Protocol):
 Mouths = TypeVar("Mouths", bound=MouthSink)
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Trail(Generic[Mouths]):
-    """A followed face. Its mouth crops begin at the lip step of its first pose."""
+    """A face that was followed. Its mouth crops begin at the lip step of its first pose."""
+
+    span: Span
+    poses: list[Pose]
+    album: Album
+    mouths: Mouths
+
+
+@dataclass(eq=False)
+class _LiveTrail(Generic[Mouths]):
+    """A face that is being followed. Its follower holds a frame, so this must not outlast the face."""
 
     follower: Follower
     cutter: MouthCutter
@@ -46,11 +58,7 @@ class Trail(Generic[Mouths]):
     poses: list[Pose] = field(default_factory=list)
     detections: int = 0
     last_seen: float = 0.0
-    end: float = 0.0
-
-    @property
-    def span(self) -> Span:
-        return Span(self.poses[0].time, self.end)
+    next_look: float = 0.0
 
 
 class FaceTracker(Generic[Mouths]):
@@ -62,7 +70,7 @@ class FaceTracker(Generic[Mouths]):
         mouths: Callable[[], Mouths],
     ) -> None:
         self._detector, self._describer, self._workers, self._mouths = detector, describer, workers, mouths
-        self._live: list[Trail[Mouths]] = []
+        self._live: list[_LiveTrail[Mouths]] = []
         self._ended: list[Trail[Mouths]] = []
         # The frame of the last detection, and those since.
         self._frames: list[Frame] = []
@@ -77,20 +85,21 @@ class FaceTracker(Generic[Mouths]):
             self._end_shot(frame.time)
         self._frames.append(frame)
         if len(self._frames) == 1 or frame.time - self._frames[0].time >= DETECT_SECONDS:
-            self._step(frame, self._detector.detect(frame, self._expected(frame.time), next(self._details)))
+            self._step(frame, next(self._details))
             self._frames = [frame]
 
     def finish(self, seconds: float) -> list[Trail[Mouths]]:
         self._end_shot(seconds)
         return sorted(self._ended, key=lambda trail: trail.span)
 
-    def _expected(self, time: float) -> list[Box]:
-        return [trail.follower.predict(time) for trail in self._live]
-
-    def _step(self, frame: Frame, faces: list[Detection]) -> None:
-        faces = sorted(faces, key=lambda face: -face.box.height)
+    def _step(self, frame: Frame, detail: float) -> None:
+        # Between searches of the whole picture, a face that has not changed needs no detector.
+        unchanged = [] if detail else [trail for trail in self._live if self._glide(trail, frame)]
+        sought = [trail for trail in self._live if trail not in unchanged]
+        found = self._detector.detect(frame, [trail.follower.predict(frame.time) for trail in sought], detail)
+        faces = _distinct(found, [trail.poses[-1].box for trail in unchanged])
         # Trails that were seen last have the first pick.
-        for trail in sorted(self._live, key=lambda trail: -trail.last_seen):
+        for trail in sorted(sought, key=lambda trail: -trail.last_seen):
             expected: Box | None = trail.follower.predict(frame.time)
             if not (face := _nearest(faces, expected)):
                 face = _nearest(faces, expected := trail.follower.search(frame))
@@ -112,17 +121,26 @@ class FaceTracker(Generic[Mouths]):
             if face.confidence >= START_CONFIDENCE and len(self._live) < MAX_FACES:
                 album = Album(self._describer, self._workers)
                 self._live.append(
-                    Trail(Follower(frame, face), MouthCutter(frame.time), album, self._mouths())
+                    _LiveTrail(Follower(frame, face), MouthCutter(frame.time), album, self._mouths())
                 )
                 self._extend(self._live[-1], frame, face)
 
-    def _extend(self, trail: Trail[Mouths], frame: Frame, face: Detection | None) -> None:
+    def _glide(self, trail: _LiveTrail[Mouths], frame: Frame) -> bool:
+        certain = trail.detections >= MIN_DETECTIONS and trail.last_seen == self._frames[0].time
+        if not certain or not (box := trail.follower.match(frame)):
+            return False
+        trail.follower.glide(frame.time, box)
+        self._extend(trail, frame, None)
+        trail.last_seen = frame.time
+        return True
+
+    def _extend(self, trail: _LiveTrail[Mouths], frame: Frame, face: Detection | None) -> None:
         trail.poses.append(trail.follower.pose)
         trail.mouths.extend(trail.cutter.cut(self._frames, trail.poses[-2:][0], trail.poses[-1]))
         if face:
-            # Every other detection gives looks enough.
-            if trail.detections % 2 == 0:
+            if frame.time >= trail.next_look:
                 trail.album.add(look_at(frame, face))
+                trail.next_look = frame.time + LOOK_SECONDS
             trail.detections += 1
             trail.last_seen = frame.time
 
@@ -136,13 +154,22 @@ class FaceTracker(Generic[Mouths]):
             self._end(trail, time)
         self._frames, self._details = [], cycle(DETAILS)
 
-    def _end(self, trail: Trail[Mouths], time: float) -> None:
+    def _end(self, trail: _LiveTrail[Mouths], time: float) -> None:
         self._live.remove(trail)
         if trail.detections >= MIN_DETECTIONS:
-            trail.end = max(time, trail.last_seen + 1e-3)
             trail.album.close_stretch()
             trail.mouths.close()
-            self._ended.append(trail)
+            span = Span(trail.poses[0].time, max(time, trail.last_seen + 1e-3))
+            self._ended.append(Trail(span, trail.poses, trail.album, trail.mouths))
+
+
+def _distinct(faces: Sequence[Detection], taken: list[Box]) -> list[Detection]:
+    """Of each face that is not yet taken, the first detection. Largest first."""
+    kept: list[Detection] = []
+    for face in faces:
+        if all(face.box.iou(box) < SAME_FACE for box in (*taken, *(other.box for other in kept))):
+            kept.append(face)
+    return sorted(kept, key=lambda face: -face.box.height)
 
 
 def _nearest(faces: Sequence[Detection], box: Box | None) -> Detection | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from index.box import WHOLE_PICTURE, Box
-from retrieval.faces.detection import Detection
+from retrieval.faces.detection import SAME_FACE, Detection
 from retrieval.media.frame import Frame, Image
 from retrieval.models import YUNET, fetch
 from retrieval.networks import Network
@@ -22,8 +22,6 @@ MIN_CONFIDENCE = 0.6
 FULL_SIDE = 640
 # A known face is looked for in a tile around it, at half the tile's height. A whole picture costs 25 tiles.
 TILE = 96
-# Detections that overlap this much are one face.
-SAME_FACE = 0.3
 
 
 def _take_any_size(graph: "GraphProto") -> None:
@@ -52,7 +50,7 @@ class YuNet:
             # Whole strides, at the price of a slight stretch.
             width, height = (max(1, round(side * scale / 32)) * 32 for side in (frame.width, frame.height))
             found += self._find(frame, WHOLE_PICTURE, frame.colour(width, height))
-        return _distinct(found)
+        return found
 
     def _find(self, frame: Frame, area: Box, image: Image) -> list[Detection]:
         """The faces in an image of this area of the frame, surest first."""
@@ -76,12 +74,3 @@ class YuNet:
                 landmarks = (marks.reshape(5, 2) * step + origin) * (frame.width, frame.height)
                 found.append(Detection(box, landmarks, confidence))
         return found
-
-
-def _distinct(faces: list[Detection]) -> list[Detection]:
-    """Of each face, the first detection."""
-    return [
-        face
-        for at, face in enumerate(faces)
-        if all(face.box.iou(other.box) < SAME_FACE for other in faces[:at])
-    ]

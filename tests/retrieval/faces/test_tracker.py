@@ -1,3 +1,4 @@
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import cv2
@@ -27,6 +28,7 @@ class Patches:
 
     def __init__(self, detected):
         self.detected = detected
+        self.sought = 0
 
     def left(self, time):
         return round(30 + 25 * time)
@@ -40,6 +42,7 @@ class Patches:
         return Frame.from_image(image, time)
 
     def detect(self, frame, known, detail):
+        self.sought += len(known)
         box = Box(self.left(frame.time) / WIDTH, 60 / HEIGHT, SIDE / WIDTH, SIDE / HEIGHT)
         landmarks = FRONTAL * SIDE / 112 + (self.left(frame.time), 60)
         return [Detection(box, landmarks, 0.9)] if self.detected(frame.time) else []
@@ -48,8 +51,8 @@ class Patches:
         return (Sample("colour", unit(look.aligned[40:80, 40:80].mean(axis=(0, 1)) - 40), 1.0),)
 
 
-def follow(detected=lambda time: True, channel=lambda time: 2, cut=None, rate=25):
-    kit = Patches(detected)
+def follow(detected=lambda time: True, channel=lambda time: 2, cut=None, rate=25, kit=None):
+    kit = kit or Patches(detected)
     with ThreadPoolExecutor(1) as workers:
         tracker = FaceTracker(kit, kit, workers, Crops)
         for number in range(6 * rate):
@@ -68,6 +71,24 @@ def test_mean_shift_carries_a_moving_face_through_a_dropout():
 def test_a_face_that_stays_undetected_ends_where_it_was_last_seen():
     (trail,) = follow(detected=lambda time: time < 2)
     assert trail.span.end == pytest.approx(2, abs=0.2)
+
+
+def test_an_unchanged_face_is_followed_with_few_detections():
+    kit = Patches(lambda time: True)
+    kit.left = lambda time: round(30 + 10 * time)
+    (trail,) = follow(kit=kit)
+    assert kit.sought < len(trail.poses) / 2
+    for pose in trail.poses:
+        assert pose.box.x * WIDTH == pytest.approx(30 + 10 * pose.time, abs=2)
+        assert pose.clarity > 0.9
+
+
+def test_finished_trails_hold_no_frames():
+    kit, frames = Patches(lambda time: True), weakref.WeakSet()
+    draw = kit.frame
+    kit.frame = lambda *when: frames.add(frame := draw(*when)) or frame
+    trails = follow(cut=3.0, kit=kit)
+    assert (len(trails), len(frames)) == (2, 0)
 
 
 def test_a_cut_ends_the_trail():
