@@ -13,7 +13,7 @@ import numpy as np
 import onnx
 import yaml
 
-from retrieval.models import CAMPPLUS, fetch
+from retrieval.networks.files import CAMPPLUS, fetch
 from retrieval.voices.turns import MIN_PAUSE_SECONDS
 
 CHECKPOINT = "segmentation-3.0.ckpt"

@@ -31,7 +31,7 @@ STAGES = {
     "reading lips": ["lips.reading:LipReading._read_until", "lips.synchrony:SynchronyModel.hear"],
     "finding captions": ["names.captions:CaptionReader.process_frame"],
     "reading captions": ["names.lines:Line.read"],
-    "finding speech": ["voices.segmentation:Segmentation._window", "voices.webrtc:WebRtc.detect"],
+    "finding speech": ["voices.segmentation:Segmentation._hear", "voices.webrtc:WebRtc.detect"],
     "describing voices": ["voices.campplus:CamPlusPlus.describe", "voices.mixture:Mixture.describe"],
 }
 PYAV_FLOOR = """import av, sys

@@ -7,7 +7,7 @@ from index.errors import RetrieveError
 from index.evidence import Sample
 from index.records import Failure
 from retrieval.batch.walking import MEDIA_SUFFIXES, find_media
-from retrieval.models import ModelUnavailableError
+from retrieval.networks.files import ModelUnavailableError
 from retrieval.options import Options
 
 PHOTO_SUFFIXES = frozenset(

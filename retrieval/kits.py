@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from index.errors import RetrieveError
-from retrieval.models import MODELS, ModelUnavailableError, fetch
+from retrieval.networks.files import MODELS, ModelUnavailableError, fetch
 from retrieval.options import Options
 
 if TYPE_CHECKING:

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
 )
+# Decoding reads all over several pictures at once, which is faster in large pages. Only glibc heeds this.
+LARGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 # Progress is passed on in steps of at least this much.
 PROGRESS_STEP = 1e-4
 
@@ -96,7 +98,8 @@ class Worker:
             self._child.wait()
 
     def _start(self) -> subprocess.Popen[bytes]:
-        environment = os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        same_code = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        environment = LARGE_PAGES | dict(os.environ) | ONE_THREAD | same_code
         command = [sys.executable, "-P", "-m", __name__]
         child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
         self._child, self._replies = child, SimpleQueue()

@@ -120,7 +120,7 @@ def models(
     library: LibraryFlag = None,
 ) -> None:
     """Show the neural kit's models and where they are."""
-    from retrieval.models import MODELS, fetch, find
+    from retrieval.networks.files import MODELS, fetch, find
 
     files = {model: (fetch if download else find)(model, folder) for model in MODELS}
     records = [

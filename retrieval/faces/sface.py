@@ -8,8 +8,8 @@ import numpy as np
 from index.evidence import Sample
 from retrieval.faces.detection import Look
 from retrieval.lips.identity import describe_mouth
-from retrieval.models import SFACE, fetch
-from retrieval.networks import Network
+from retrieval.networks.files import SFACE, fetch
+from retrieval.networks.running import Network
 from retrieval.samples import unit
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class SFace:
     different = 0.25
 
     def __init__(self, models: Path | None) -> None:
-        self._network = Network(lambda: fetch(SFACE, models), _speed_up)
+        self._network = Network(lambda: fetch(SFACE, models), _speed_up, integers=True)
 
     def describe(self, look: Look) -> tuple[Sample, ...]:
         rgb = look.aligned[:, :, ::-1].transpose(2, 0, 1)[None].astype(np.float32, order="C")

@@ -10,8 +10,8 @@ import numpy as np
 from index.box import WHOLE_PICTURE, Box
 from retrieval.faces.detection import SAME_FACE, Detection
 from retrieval.media.frame import Frame, Image
-from retrieval.models import YUNET, fetch
-from retrieval.networks import Network
+from retrieval.networks.files import YUNET, fetch
+from retrieval.networks.running import Network
 
 if TYPE_CHECKING:
     from onnx import GraphProto

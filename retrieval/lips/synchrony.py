@@ -10,7 +10,7 @@ from index.spans import Span
 from retrieval.lips.mouths import SIDE
 from retrieval.media.frame import Image
 from retrieval.media.soundtrack import Soundtrack
-from retrieval.networks import Network
+from retrieval.networks.running import Network
 from retrieval.voices.spectra import log_mel
 
 # The model sees the middle of each crop, and hears two rows of mel bands for each step.

@@ -13,7 +13,7 @@ import numpy as np
 from index.evidence import Floats
 from retrieval.names.overlay import Reading
 from retrieval.names.strokes import Pixels, Rect
-from retrieval.networks import Network
+from retrieval.networks.running import Network
 
 # The detector's sides are multiples of this.
 DETECTOR_STEP = 32
@@ -30,7 +30,8 @@ def _model(job: str) -> Path:
     return Path(package.origin).with_name("models") / f"PP-OCRv6_{job}_small.onnx"
 
 
-_DETECTOR, _READER = Network(lambda: _model("det")), Network(lambda: _model("rec"))
+_DETECTOR = Network(lambda: _model("det"))
+_READER = Network(lambda: _model("rec"), integers=True)
 
 
 def find_lines(image: Pixels, scale: float) -> list[Rect]:

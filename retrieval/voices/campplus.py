@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from index.evidence import Floats, Sample
-from retrieval.models import CAMPPLUS, fetch
-from retrieval.networks import Network
+from retrieval.networks.files import CAMPPLUS, fetch
+from retrieval.networks.running import Network
 from retrieval.samples import unit
 from retrieval.voices.spectra import log_mel, speech_reliability
 

@@ -15,7 +15,7 @@ from index.errors import RetrieveError
 from index.evidence import Turn
 from index.spans import Span
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
-from retrieval.models import HUB_SECONDS
+from retrieval.networks.files import HUB_SECONDS
 
 REPOSITORY = "pyannote/speaker-diarization-community-1"
 CONFIG = "config.yaml"

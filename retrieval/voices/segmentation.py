@@ -1,7 +1,7 @@
 """Find speech, overlapping speech included, with pyannote's segmentation model."""
 
 from concurrent.futures import Executor
-from itertools import permutations
+from itertools import chain, permutations
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +9,8 @@ import numpy as np
 from index.evidence import Floats, Turn
 from index.spans import Span
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
-from retrieval.models import SEGMENTATION, fetch
-from retrieval.networks import Network
+from retrieval.networks.files import SEGMENTATION, fetch
+from retrieval.networks.running import Network
 from retrieval.voices.turns import runs_of_speech
 
 WINDOW_SECONDS = 10.0
@@ -18,6 +18,8 @@ WINDOW_SECONDS = 10.0
 FRAME_SECONDS, FIRST_FRAME = 270 / SAMPLE_RATE, 360 / SAMPLE_RATE
 # Windows are 7 s apart, which leaves enough overlap to tell who goes on speaking.
 HOP_FRAMES, WINDOW_FRAMES = 415, 589
+# Windows that go through the model together, which takes a quarter less time.
+BATCH = 4
 # The probability from which a voice, or one more voice, counts as heard.
 SPEECH_THRESHOLD = 0.35
 # Its classes are the sets of up to two of three speakers.
@@ -36,9 +38,9 @@ class Segmentation:
         starts = range(0, max(1, frames - WINDOW_FRAMES + HOP_FRAMES - 10), HOP_FRAMES)
         votes = np.zeros((frames + 2 * WINDOW_FRAMES, 3), np.float32)
         weights = np.full((len(votes), 1), 1e-6, np.float32)
-        for start, active in zip(
-            starts, workers.map(lambda at: self._window(soundtrack, at), starts), strict=True
-        ):
+        batches = [starts[first : first + BATCH] for first in range(0, len(starts), BATCH)]
+        windows = chain.from_iterable(workers.map(lambda batch: self._hear(soundtrack, batch), batches))
+        for start, active in zip(starts, windows, strict=True):
             # A window numbers its speakers as it likes, so they are matched to the window before.
             place, weight = slice(start, start + len(active)), np.hamming(len(active))[:, None]
             order = ORDERS[(votes[place].T @ active)[range(3), ORDERS].sum(axis=1).argmax()]
@@ -54,7 +56,8 @@ class Segmentation:
             for span in runs_of_speech(speaking[:, channel], FRAME_SECONDS, FIRST_FRAME)
         ]
 
-    def _window(self, soundtrack: Soundtrack, frame: int) -> Floats:
-        sound = soundtrack.read(Span(frame * FRAME_SECONDS, frame * FRAME_SECONDS + WINDOW_SECONDS))
-        classes = np.exp(self._network.run(sound[None, None])[0][0])
-        return np.asarray(classes / classes.sum(axis=1, keepdims=True) @ SPEAKERS_OF_CLASS)
+    def _hear(self, soundtrack: Soundtrack, starts: range) -> Floats:
+        """For the window at each of these frames, how likely each speaker is to be heard in each frame."""
+        spans = (Span(at * FRAME_SECONDS, at * FRAME_SECONDS + WINDOW_SECONDS) for at in starts)
+        classes = np.exp(self._network.run(np.stack([soundtrack.read(span)[None] for span in spans]))[0])
+        return np.asarray(classes / classes.sum(axis=2, keepdims=True) @ SPEAKERS_OF_CLASS)

@@ -1,13 +1,13 @@
 import hashlib
 from dataclasses import replace
 
-import huggingface_hub
+import huggingface_hub.constants
 import pytest
 
 from index.errors import RetrieveError
 from retrieval import kits
 from retrieval.kits import choose_kit
-from retrieval.models import MODELS, YUNET, fetch
+from retrieval.networks.files import MODELS, SEGMENTATION, YUNET, fetch, find
 from retrieval.options import Options
 
 
@@ -26,7 +26,7 @@ def hub(monkeypatch, tmp_path):
         (tmp_path / "downloaded").write_bytes(Hub.content)
         return tmp_path / "downloaded"
 
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_: None)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", ask)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
     return Hub
@@ -57,6 +57,16 @@ def test_a_wrong_checksum_is_an_error_and_no_reason_to_change_kit(hub):
     hub.content = b"tampered"
     with pytest.raises(RetrieveError, match="not the expected YuNet"):
         choose_kit(Options(), False, pytest.fail)
+
+
+def test_a_file_is_found_where_the_hub_caches_it(hub, tmp_path):
+    assert find(SEGMENTATION, None) is None
+    folder = tmp_path / "hub/models--onnx-community--pyannote-segmentation-3.0"
+    for name in ("refs/main", f"snapshots/abc/{SEGMENTATION.file}"):
+        (folder / name).parent.mkdir(parents=True)
+        (folder / name).write_text("abc")
+    cached = huggingface_hub.try_to_load_from_cache(SEGMENTATION.repository, SEGMENTATION.file, folder.parent)
+    assert str(find(SEGMENTATION, None)) == cached
 
 
 def test_the_users_folder_comes_first_and_is_not_checked(hub, tmp_path):

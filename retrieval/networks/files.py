@@ -1,6 +1,7 @@
 """The neural kit's model files: where each comes from, and how to get it."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -63,10 +64,11 @@ def find(model: Model, folder: Path | None) -> Path | None:
     """The model's file in the user's folder, else in the hub's cache. Never uses the network."""
     if own := _in_folder(model, folder):
         return own
-    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    cached = try_to_load_from_cache(model.repository, model.file)
-    return Path(cached) if isinstance(cached, str) else None
+    # The hub's own look-up takes longer to import than a short clip does to analyse.
+    snapshots = Path(HF_HUB_CACHE, f"models--{model.repository.replace('/', '--')}", "snapshots")
+    return max(filter(Path.is_file, snapshots.glob(f"*/{model.file}")), key=os.path.getmtime, default=None)
 
 
 def fetch(model: Model, folder: Path | None) -> Path:

@@ -19,15 +19,23 @@ from index.evidence import Floats
 if TYPE_CHECKING:
     from onnx import GraphProto
 
-# Raise this when a fix changes, so that models are prepared again.
-FIXES_VERSION = 1
+# Raise this when a fix or the quantising changes, so that models are prepared again.
+PREPARED_VERSION = 2
 
 
 class Network:
-    """A model that is loaded on first use. It runs on the calling thread alone."""
+    """A model that is loaded on first use. It runs on the calling thread alone.
 
-    def __init__(self, find: Callable[[], Path], fix: Callable[[GraphProto], None] | None = None) -> None:
-        self._find, self._fix = find, fix
+    `fix` changes its graph. With `integers` its large layers are quantised, which saves about a quarter.
+    """
+
+    def __init__(
+        self,
+        find: Callable[[], Path],
+        fix: Callable[[GraphProto], None] | None = None,
+        integers: bool = False,
+    ) -> None:
+        self._find, self._fix, self._integers = find, fix, integers
         self._loading = threading.Lock()
         self._session: onnxruntime.InferenceSession | None = None
         self._input = ""
@@ -44,37 +52,32 @@ class Network:
             if self._session is None:
                 path = self._find()
                 try:
-                    self._session = _open(_fixed(path, self._fix) if self._fix else path)
+                    self._session = self._open_prepared(path) if self._fix or self._integers else _open(path)
                 # The runtime's and protobuf's errors have no narrower base.
                 except Exception as error:
                     raise RetrieveError(f"{path}: not a usable model file. Copy it again.") from error
                 self._input = self._session.get_inputs()[0].name
             return self._session
 
+    def _open_prepared(self, path: Path) -> onnxruntime.InferenceSession:
+        """From the user's cache if possible."""
+        with path.open("rb") as file:
+            name = f"{hashlib.file_digest(file, 'sha256').hexdigest()}-{PREPARED_VERSION}.onnx"
+        kept = platformdirs.user_cache_path("retrieve", appauthor=False) / name
+        # A copy that is missing, or was cut short by a loss of power, is made again.
+        with suppress(Exception):
+            return _open(kept)
+        from retrieval.networks.preparing import prepare
+
+        prepared = prepare(path.read_bytes(), self._fix, self._integers)
+        with suppress(OSError):
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            (part := kept.with_suffix(f".{os.getpid()}")).write_bytes(prepared)
+            part.replace(kept)
+        return _open(prepared)
+
 
 def _open(model: Path | bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 3
-    # Unpacking quantised weights once, at load, halves the cost of SFace.
-    options.add_session_config_entry("session.disable_quant_qdq", "1")
+    options.intra_op_num_threads, options.log_severity_level = 1, 3
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-
-
-def _fixed(path: Path, fix: Callable[[GraphProto], None]) -> Path | bytes:
-    """The fixed model, from the user's cache if possible, since importing onnx takes most of a second."""
-    original = path.read_bytes()
-    name = f"{hashlib.sha256(original).hexdigest()}-{FIXES_VERSION}.onnx"
-    kept = platformdirs.user_cache_path("retrieve", appauthor=False) / name
-    if os.access(kept, os.R_OK):
-        return kept
-    import onnx
-
-    model = onnx.load_from_string(original)
-    fix(model.graph)
-    fixed: bytes = model.SerializeToString()
-    with suppress(OSError):
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        (part := kept.with_suffix(f".{os.getpid()}")).write_bytes(fixed)
-        part.replace(kept)
-    return fixed
