@@ -32,6 +32,8 @@ SOUND_GAP_SECONDS, PICTURE_GAP_SECONDS = 0.25, 1.1
 # Losses this close together are reported as one, and a file may be this much shorter than it says.
 LOSS_SLACK_SECONDS = 1.0
 UNFILTERED_LINES = 720
+# Frame threads wait for each other and for Python, so it takes several to fill a core. The most is FFmpeg's.
+THREADS_A_CORE, MOST_THREADS = 4, 16
 _TIMECODE = re.compile(r"\d\d:\d\d:\d\d[:;]\d\d")
 
 
@@ -55,8 +57,8 @@ class Media:
         self._rate = Fraction(0)
         self._pictures = Pictures(video, for_show=False) if video else None
         if video:
-            # Frame threads wait for each other, so it takes one more than there are cores to fill them.
-            video.thread_type, video.thread_count = "AUTO", threads + (threads > 1)
+            video.thread_type = "AUTO"
+            video.thread_count = min(THREADS_A_CORE * threads, MOST_THREADS) if threads > 1 else threads
             # Skipping the deblocking filter saves up to a third. In a small picture, where the blocks would
             # show, it is skipped only for frames that no other is built on.
             large = min(video.width, video.height) >= UNFILTERED_LINES
