@@ -80,4 +80,6 @@ class Network:
 def _open(model: Path | bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 3
+    # Each model's arena would keep its largest input's memory for good: 200 MB in all, for no gain in speed.
+    options.enable_cpu_mem_arena = False
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
