@@ -1,0 +1,32 @@
+import pytest
+
+from retrieval.sidecars.text import read_text
+
+SPOKEN = [
+    ("cp1250", "Łukasz Wałęsa: Dzień dobry państwu, zaczynamy wieczorne wydanie wiadomości. Proszę usiąść."),
+    ("cp1250", "Jiří Dvořák: Dobrý večer, vítejte u zpráv. Vláda dnes schválila rozpočet na příští rok."),
+    ("cp1251", "Анна Петрова: Добрый вечер, в эфире новости. Правительство сегодня утвердило бюджет."),
+    ("cp1253", "Μαρία Παπαδάκη: Καλησπέρα σας, η κυβέρνηση ενέκρινε σήμερα τον προϋπολογισμό."),
+    (
+        "cp1254",
+        "Ayşe Yılmaz: İyi akşamlar, haberlere hoş geldiniz. Hükümet bugün bütçeyi onayladığını açıkladı.",
+    ),
+    ("gb18030", "王小明：晚上好，欢迎收看新闻。政府今天批准了明年的预算。"),
+    ("cp932", "田中花子：こんばんは、ニュースの時間です。政府は今日、来年の予算を承認しました。"),
+]
+WESTERN = ["José Núñez", "Zoë Müller", "Þórður Guðmundsson", "Renée O’Brien", "Søren Ærø", "Siân Ó Sé"]
+
+
+@pytest.mark.parametrize(("encoding", "words"), SPOKEN)
+def test_subtitles_in_a_national_code_page_keep_their_letters(tmp_path, encoding, words):
+    text = f"1\n00:00:01,000 --> 00:00:03,000\n{words}\n"
+    (tmp_path / "a.srt").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "a.srt") == text
+
+
+@pytest.mark.parametrize("case", [str, str.upper])
+@pytest.mark.parametrize("name", WESTERN)
+def test_one_western_name_is_not_taken_for_another_script(tmp_path, name, case):
+    text = case(f"start,end,name\n1,2,{name}\n")
+    (tmp_path / "a.csv").write_bytes(text.encode("cp1252"))
+    assert read_text(tmp_path / "a.csv") == text
