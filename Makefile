@@ -29,8 +29,11 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# make bench VIDEOS=folder [KIT=classic]
+# make bench VIDEOS=folder [KIT=classic] [RUNS=3]
 VIDEOS ?= examples
 KIT ?= auto
+RUNS ?= 1
 bench: install
-	$(BIN)/python -m benchmarks.speed "$(VIDEOS)" --kit $(KIT)
+	$(BIN)/python -m benchmarks.speed "$(VIDEOS)" --kit $(KIT) --runs $(RUNS)
+	$(BIN)/python -m benchmarks.stages "$(VIDEOS)" --kit $(KIT)
+	$(BIN)/python -m benchmarks.commands

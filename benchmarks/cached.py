@@ -1,7 +1,6 @@
 """Analyse files for a benchmark, keeping the evidence so that association can be measured again quickly."""
 
 import argparse
-import os
 import pickle
 from pathlib import Path
 
@@ -20,9 +19,8 @@ def add_options(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
 
 
 def options_of(args: argparse.Namespace, captions: bool = True) -> Options:
-    models = Path(folder) if (folder := os.environ.get("RETRIEVE_MODELS")) else None
     diarizer = "pyannote" if args.pipeline else "builtin"
-    return Options(args.kit, models, diarizer, args.pipeline, captions=captions, threads=1)
+    return Options(args.kit, diarizer=diarizer, pipeline=args.pipeline, captions=captions, threads=1)
 
 
 def evidence_of(path: Path, options: Options, cache: Path | None) -> Evidence:

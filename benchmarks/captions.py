@@ -1,6 +1,6 @@
 """Score the caption reader on generated captions, drawn over real footage and compressed with H.264.
 
-    python benchmarks/captions.py FOOTAGE_FOLDER FONT_FOLDER [--tuning]
+    python -m benchmarks.captions FOOTAGE_FOLDER FONT_FOLDER [--tuning]
 
 The footage should show no names of its own. Without --tuning, the held-out texts are used.
 """

@@ -8,7 +8,6 @@ Faces are found before they are degraded.
 """
 
 import argparse
-import os
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -163,14 +162,13 @@ def main() -> None:
     if args.cache and args.cache.exists():
         kits = pickle.loads(args.cache.read_bytes())
     else:
-        models = Path(folder) if (folder := os.environ.get("RETRIEVE_MODELS")) else None
         videos, random = (
             [min(person.iterdir()) for person in sorted(args.talking.iterdir())],
             np.random.default_rng(0),
         )
         kits = {kit: [] for kit in ("neural", "classic")}
         for kit, order in product(kits, (1, -1)):
-            subjects = (observe(video, load_kit(Options(kit, models)), order, random) for video in videos)
+            subjects = (observe(video, load_kit(Options(kit)), order, random) for video in videos)
             kits[kit].append([subject for subject in subjects if subject])
         if args.cache:
             args.cache.write_bytes(pickle.dumps(kits))

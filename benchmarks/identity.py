@@ -1,6 +1,6 @@
 """Measure wrong merges and splits on real faces or voices.
 
-    python benchmarks/identity.py FOLDER [--orders N]
+    python -m benchmarks.identity FOLDER [--orders N]
 
 FOLDER holds a folder of photos or of voice clips for each person. Each file goes into a new library, one at
 a time and with no name, as if it were a video of that person alone. "Together" is the share of files that end
@@ -8,7 +8,6 @@ up in their person's largest group.
 """
 
 import argparse
-import os
 import random
 import tempfile
 from collections import Counter, defaultdict
@@ -18,7 +17,8 @@ from pathlib import Path
 from index.database import Database, connect
 from index.evidence import Evidence, Recording, Sample, Shot
 from index.linking import relink
-from index.programme import Appearance, Figure, Programme, Role
+from index.programme import Appearance, Figure, Programme
+from index.records import Role
 from index.spans import Span
 from index.storing import store
 from index.videos import File, as_path
@@ -69,5 +69,4 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--orders", type=int, default=3)
     arguments = parser.parse_args()
-    models = os.environ.get("RETRIEVE_MODELS")
-    measure(describe(arguments.folder, Options(models=Path(models) if models else None)), arguments.orders)
+    measure(describe(arguments.folder, Options()), arguments.orders)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import av
 
-from benchmarks.speed import RETRIEVE, run
+from benchmarks.timing import retrieve
 
 
 def repeat(clip: Path, seconds: float, target: Path) -> float:
@@ -47,7 +47,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             video = Path(scratch, "long.mp4")
             length = repeat(arguments.clip, 60 * minutes, video) / 60
-            wall, cpu, peak = run(RETRIEVE, "index", video, "--library", scratch, *words[split + 1 :])
+            wall, cpu, peak = retrieve(scratch, "index", video, *words[split + 1 :])
         print(f"{length:6.1f} min: {wall:.0f} s, {cpu:.0f} s of CPU, peak {peak:.0f} MiB", flush=True)
 
 

@@ -1,6 +1,6 @@
 """Time the web page's views in headless Chromium. The library is only read.
 
-    python benchmarks/pages.py LIBRARY [--runs N]
+    python -m benchmarks.pages LIBRARY [--runs N]
 
 `benchmarks/scale.py` makes a large library. Each time runs from following a link until the view is painted,
 and then until the pictures and the suggestions have come too.
@@ -10,12 +10,12 @@ import argparse
 import shutil
 import statistics
 import subprocess
-import sys
 from pathlib import Path
 from urllib.parse import quote
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.timing import RETRIEVE
 from retrieval import Library
 
 # Resolves to the seconds since `began` at which the view was painted, and at which it was complete.
@@ -96,14 +96,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with Library(arguments.library) as library:
         wanted = views(library)
-    command = [
-        Path(sys.executable).with_name("retrieve"),
-        "serve",
-        "--port",
-        "0",
-        "--library",
-        library.folder,
-    ]
+    command = [RETRIEVE, "serve", "--port", "0", "--library", library.folder]
     runs = range(arguments.runs)
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as driver:
         try:

@@ -1,6 +1,6 @@
 """Time whole commands on a large synthetic library.
 
-    python benchmarks/scale.py HOURS FOLDER VIDEO PHOTO [--runs N]
+    python -m benchmarks.scale HOURS FOLDER VIDEO PHOTO [--runs N]
 
 The library is made in FOLDER on the first run and kept. The three people longest in VIDEO become its anchors,
 so adding VIDEO has to link to the largest people there are. PHOTO becomes its most frequent guest.
@@ -9,8 +9,6 @@ so adding VIDEO has to link to the largest people there are. PHOTO becomes its m
 import argparse
 import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from contextlib import closing
@@ -18,15 +16,16 @@ from pathlib import Path
 
 import faiss
 import numpy as np
-import synthetic_library as synthetic
 
+from benchmarks import synthetic_library as synthetic
+from benchmarks.timing import Usage, retrieve
 from index import vectors
 from index.database import connect
 from index.likeness import EXPERTS
 from index.videos import absolute
 from retrieval import Library, Options
 from retrieval.batch.recipe import stamp_of, write_recipe
-from retrieval.examples import describe_photo
+from retrieval.by_example import describe_photo
 
 GUEST = synthetic.ANCHORS + 1
 # Of the figures that exact search finds, only those this far above neutral can make a link.
@@ -41,30 +40,14 @@ def make(folder: Path, hours: int, video: Path, photo: Path) -> None:
         figures = sorted(library.analysis(outcome.video).programme.figures, key=lambda f: -len(f.appearances))
     anchors = enumerate(figures[: synthetic.ANCHORS], 1)
     stars = {n: synthetic.Star(figure.naming and figure.naming.name, figure.samples) for n, figure in anchors}
-    models = os.environ.get("RETRIEVE_MODELS")
-    stars[GUEST] = synthetic.Star(
-        None, [describe_photo(photo, Options(models=Path(models) if models else None))]
-    )
+    stars[GUEST] = synthetic.Star(None, [describe_photo(photo, Options())])
     with closing(connect(folder, create=True)) as db:
         synthetic.fill(db, hours, stars)
 
 
-def run(folder: Path | str, *words: object) -> list[float]:
-    """Wall seconds, CPU seconds, and the peak memory of the largest process in MB."""
-    # A child's peak starts from its parent's, so a small process starts it and reports.
-    timer = (
-        "import resource, subprocess, sys, time; began = time.perf_counter();"
-        "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
-        "print(time.perf_counter() - began, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)"
-    )
-    command = [Path(sys.executable).with_name("retrieve"), *map(str, words), "--library", folder]
-    return [float(word) for word in subprocess.check_output([sys.executable, "-c", timer, *command]).split()]
-
-
-def report(what: str, runs: list[list[float]]) -> None:
+def report(what: str, runs: list[Usage]) -> None:
     wall, cpu, memory = map(statistics.median, zip(*runs, strict=True))
-    print(f"{what}: {wall:.2f} s ({cpu:.2f} s of CPU), {memory:.0f} MB", flush=True)
+    print(f"{what}: {wall:.2f} s ({cpu:.2f} s of CPU), {memory:.0f} MiB", flush=True)
 
 
 def time_commands(folder: Path, video: Path, photo: Path, runs: int) -> None:
@@ -80,13 +63,13 @@ def time_commands(folder: Path, video: Path, photo: Path, runs: int) -> None:
         ("query", "--face", photo, "--limit", 100),
         ("people", "--limit", 100),
     ):
-        report(" ".join(map(str, words)), [run(folder, *words) for _ in range(runs)])
+        report(" ".join(map(str, words)), [retrieve(folder, *words) for _ in range(runs)])
     empty, full = [], []
     for _ in range(runs):
         with tempfile.TemporaryDirectory() as scratch:
-            empty.append(run(scratch, "index", video))
-        full.append(run(folder, "index", video))
-        run(folder, "remove", video)
+            empty.append(retrieve(scratch, "index", video))
+        full.append(retrieve(folder, "index", video))
+        retrieve(folder, "remove", video)
     report("index, in an empty library", empty)
     report("index", full)
 
@@ -109,7 +92,7 @@ def time_recheck(folder: Path) -> None:
                 )
         for each in Path(archive).iterdir():
             os.utime(each, (0, 0))  # A folder that has only just changed is listed again for every file.
-        report("index, when nothing has changed", [run(folder, "index", archive)])
+        report("index, when nothing has changed", [retrieve(folder, "index", archive)])
 
 
 def measure_recall(folder: Path, hours: int) -> None:

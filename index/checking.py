@@ -6,7 +6,7 @@ from pathlib import Path
 from index.database import Database
 from index.errors import RetrieveError
 from index.packing import load_analysis
-from index.videos import Scope, list_videos
+from index.scope import Scope, list_videos
 
 # What each query counts, which should be nothing.
 _RULES = {

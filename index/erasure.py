@@ -10,7 +10,8 @@ from index.box import Box
 from index.database import Database
 from index.evidence import Evidence, Track
 from index.marks import Spot, matching, same_face
-from index.programme import Figure, Programme, Role
+from index.programme import Figure, Programme
+from index.records import Role
 from index.spans import Span, total
 
 # The source of a `Writing` that is a subtitle's own text.

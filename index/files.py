@@ -1,10 +1,12 @@
 """Follow a video's files as they are copied, moved and overwritten, and take a video out."""
 
 import os
+from collections.abc import Iterable
+from pathlib import Path
 
 from index.database import Database
 from index.people import refresh
-from index.videos import File, as_path, clear_failure
+from index.videos import File, absolute, as_path, clear_failure, find_video, video_at
 
 
 def add_file(db: Database, file: File, video: int) -> None:
@@ -26,6 +28,23 @@ def add_file(db: Database, file: File, video: int) -> None:
                WHERE id = ? AND path NOT IN (SELECT path FROM files WHERE video = id)""",
             each,
         )
+
+
+def copies(db: Database, video: int) -> dict[Path, str]:
+    """The files that held a video, each with its stamp at the time."""
+    rows = db.rows("SELECT path, stamp FROM files WHERE video = ?", video)
+    return {as_path(path): stamp for path, stamp in rows}
+
+
+def remove_paths(db: Database, paths: Iterable[Path]) -> None:
+    """Take out the videos at these paths or of these file names, or the records of their failure."""
+    gone = set()
+    for path in paths:
+        failed = clear_failure(db, absolute(path))
+        if not failed or video_at(db, absolute(path)):
+            gone.add(find_video(db, path).id)
+    for video in gone:
+        remove_video(db, video)
 
 
 def remove_overwritten(db: Database) -> None:

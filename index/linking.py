@@ -16,8 +16,7 @@ from index.likeness import EXPERTS, LINK_ODDS, Group, Likeness, resemblance
 from index.marks import figure_spots
 from index.names import name_key
 from index.people import ENROLMENT, given_names, new_person, person_by_id, refresh
-from index.programme import Role
-from index.records import Reason, Suggestions
+from index.records import Reason, Role, Suggestions
 from index.spans import intersect
 from index.vectors import similar_figures, unpack
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from index.box import Box
 from index.database import IN_LIST, Database, listed
 from index.people import current
-from index.programme import Role
+from index.records import Role
 from index.spans import Span, total
 
 # Two detectors' boxes around one face overlap at least this much; those of two faces hardly do.

@@ -7,18 +7,14 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from index import programme as programme_module
 from index.database import Database
 from index.errors import RetrieveError
-from index.evidence import Evidence, Sample
+from index.evidence import Evidence
 from index.programme import Programme
 from index.records import Video
 
 # Half precision is right to 0.001 up to here: enough for vectors, boxes and lips, but not for times.
 HALF_PRECISION_LIMIT = 4.0
-
-# The programme's module names this type without importing it, to keep numpy out of queries.
-vars(programme_module).setdefault("Sample", Sample)
 
 
 def save_analysis(db: Database, video: int, evidence: Evidence, programme: Programme) -> None:

@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from index.database import IN_LIST, Database, listed
+from index.database import Database
 from index.errors import RetrieveError
 from index.names import name_key
 from index.records import Person
-from index.videos import Scope, videos_in
 
 ID = re.compile(r"[pP]([0-9]{1,18})")
 # The source of a name that came with enrolled photos or clips.
@@ -17,8 +16,6 @@ ENROLMENT = "enrolment"
 # How many names a message offers, and how alike (0..100) a spelling must be to be offered.
 MOST_OFFERED = 10
 NEAR_SPELLING = 70
-# A portrait is looked for in this many of a person's videos.
-PORTRAIT_TRIES = 16
 
 
 class NobodyFound(RetrieveError):
@@ -142,41 +139,11 @@ def _offer(names: list[str]) -> str:
     return ", ".join(names[:MOST_OFFERED]) + (f" and {more} more" if more > 0 else "")
 
 
-def _person(db: Database, row: Any) -> Person:
+def person_of(db: Database, row: Any) -> Person:
     aliases = tuple(carried_names(db, row["id"])[1:]) if row["name"] else ()
     seconds = round(row["screen_seconds"], 2), round(row["speaking_seconds"], 2)
     return Person(shown_id(row["id"]), row["name"], aliases, row["description"], row["videos"], *seconds)
 
 
 def person_by_id(db: Database, person: int) -> Person:
-    return _person(db, db.rows("SELECT * FROM people WHERE id = ?", person)[0])
-
-
-def list_people(
-    db: Database, videos: list[int] | None, named: bool | None, limit: int | None, offset: int
-) -> list[Person]:
-    """Longest on screen first. With `videos`, only their time counts."""
-    source = "people WHERE figures > 0"
-    if videos is not None:
-        source = f"""(SELECT people.id, people.name, people.description, count(DISTINCT video) AS videos,
-                             total(figures.screen_seconds) AS screen_seconds,
-                             total(figures.speaking_seconds) AS speaking_seconds
-                      FROM figures JOIN people ON people.id = person WHERE video {IN_LIST} GROUP BY person)
-                     WHERE 1"""
-    test = {None: "1", True: "name NOT NULL", False: "name IS NULL"}[named]
-    sql = f"SELECT * FROM {source} AND {test} ORDER BY screen_seconds DESC, speaking_seconds DESC, id"
-    values = [] if videos is None else [listed(videos)]
-    return [_person(db, row) for row in db.rows(f"{sql} LIMIT ? OFFSET ?", *values, limit or -1, offset)]
-
-
-def narrowed(db: Database, scope: Scope) -> list[int] | None:
-    """The videos in a scope, or None if it leaves none out."""
-    return None if scope == Scope() else videos_in(db, scope)
-
-
-def portrait(db: Database, person: int) -> bytes | None:
-    """A JPEG of their face, from the video in which they are longest on screen."""
-    sql = """SELECT jpeg FROM (SELECT id FROM figures WHERE person = ? ORDER BY screen_seconds DESC LIMIT ?)
-             CROSS JOIN portraits ON figure = id LIMIT 1"""
-    jpeg: bytes | None = db.value(sql, person, PORTRAIT_TRIES)
-    return jpeg
+    return person_of(db, db.rows("SELECT * FROM people WHERE id = ?", person)[0])

@@ -1,22 +1,11 @@
 """What was inferred about one file: who is in it, when, in which role and under which name."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import TYPE_CHECKING
 
 from index.box import Box
+from index.evidence import Sample
+from index.records import Role
 from index.spans import Span
-
-if TYPE_CHECKING:
-    from index.evidence import Sample
-
-
-class Role(StrEnum):
-    SPEAKING = "speaking"
-    SILENT = "silent"
-    OFFSCREEN = "offscreen"
 
 
 @dataclass(frozen=True)

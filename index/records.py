@@ -2,11 +2,17 @@
 
 import datetime
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 
 from index.box import Box
-from index.programme import Role
 from index.spans import Span
+
+
+class Role(StrEnum):
+    SPEAKING = "speaking"
+    SILENT = "silent"
+    OFFSCREEN = "offscreen"
 
 
 @dataclass(frozen=True)

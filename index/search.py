@@ -11,12 +11,12 @@ from typing import Any
 
 from index.box import Box
 from index.database import IN_LIST, Database, listed
-from index.people import find_people, narrowed, shown_id
-from index.programme import Role
-from index.records import Hit, Reason
+from index.people import find_people, shown_id
+from index.records import Hit, Reason, Role
+from index.scope import Scope, narrowed
 from index.spans import Span
 from index.speech import find_sayings
-from index.videos import Scope, video_by_id
+from index.videos import video_by_id
 
 # A subtitle belongs to each hit that holds this much of it, or half of it if that is less.
 SHARED_SECONDS = 0.5

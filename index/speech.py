@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from index.database import IN_LIST, Database, listed
 from index.names import plain_words
-from index.programme import Programme
 from index.spans import Span
 
 if TYPE_CHECKING:
     from index.evidence import Subtitle
+    from index.programme import Programme
 
 # A phrase does not run across a longer silence than this.
 LONGEST_PAUSE_SECONDS = 5.0

@@ -4,27 +4,13 @@ import datetime
 import json
 import os
 import sqlite3
-from collections.abc import Callable
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from index.database import IN_LIST, Database, listed
 from index.errors import RetrieveError
-from index.names import plain_words
 from index.records import Broadcast, Failure, Video
 from index.spans import Span
-
-
-@dataclass(frozen=True)
-class Scope:
-    """Which videos to look in. Both dates are inclusive, and leave out videos with no date."""
-
-    video: str | None = None
-    since: datetime.date | None = None
-    until: datetime.date | None = None
-    channel: str | None = None
-    programme: str | None = None
 
 
 @dataclass(frozen=True)
@@ -63,6 +49,12 @@ def video_by_id(db: Database, video: int) -> Video:
     raise RetrieveError(f"There is no video {video} in the library.")
 
 
+def videos_by_id(db: Database, videos: list[int], limit: int | None, offset: int) -> list[Video]:
+    """In the order of their paths."""
+    sql = f"SELECT * FROM videos WHERE id {IN_LIST} ORDER BY path LIMIT ? OFFSET ?"
+    return [_video(row) for row in db.rows(sql, listed(videos), limit or -1, offset)]
+
+
 def video_by_content(db: Database, content: str) -> Video | None:
     return next(map(_video, db.rows("SELECT * FROM videos WHERE content = ?", content)), None)
 
@@ -83,46 +75,6 @@ def find_video(db: Database, path: Path) -> Video:
     if not found:
         raise RetrieveError(f"{path}: this video is not in the library. `retrieve videos` lists what is.")
     return video_by_id(db, found.pop())
-
-
-def list_videos(db: Database, scope: Scope, limit: int | None = None, offset: int = 0) -> list[Video]:
-    sql = f"SELECT * FROM videos WHERE id {IN_LIST} ORDER BY path LIMIT ? OFFSET ?"
-    return [_video(row) for row in db.rows(sql, listed(videos_in(db, scope)), limit or -1, offset)]
-
-
-def videos_in(db: Database, scope: Scope) -> list[int]:
-    tests, values = ["1"], []
-    for test, date in (("date >= ?", scope.since), ("date <= ?", scope.until)):
-        if date:
-            tests.append(test)
-            values.append(date.isoformat())
-    for column, wanted in (("channel", scope.channel), ("programme", scope.programme)):
-        if wanted is not None:
-            known = db.column(f"SELECT DISTINCT {column} FROM videos WHERE {column} IS NOT NULL")
-            tests.append(f"{column} {IN_LIST}")
-            values.append(listed(name for name in known if _plain(name) == _plain(wanted)))
-    where = " AND ".join(tests)
-    if scope.video is None:
-        return db.column(f"SELECT id FROM videos WHERE {where}", *values)
-    fits = _path_test(scope.video)
-    files = db.rows(f"SELECT id, files.path FROM videos JOIN files ON video = id WHERE {where}", *values)
-    return sorted({video for video, path in files if fits(os.fsdecode(path))})
-
-
-def _plain(name: str) -> str:
-    return "".join(plain_words(name))
-
-
-def _path_test(pattern: str) -> Callable[[str], bool]:
-    """Whether a path is, or lies in, or ends with something that matches `pattern`."""
-    whole = str(absolute(Path(pattern)))
-    endings = [f"*{os.sep}{pattern}{rest}".casefold() for rest in ("", ".*")]
-    return lambda path: (
-        f"{path}{os.sep}".startswith(f"{whole}{os.sep}")
-        or path.endswith(f"{os.sep}{pattern}")
-        or fnmatchcase(path, whole)
-        or any(fnmatchcase(path.casefold(), ending) for ending in endings)
-    )
 
 
 def known_content(db: Database, path: Path, stamp: str) -> str | None:

@@ -5,19 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from index import browsing, people, videos
+from index import browsing, files, people, pictures, videos
 from index.database import FILE_NAME, Database, connect
 from index.errors import RetrieveError
-from index.files import remove_video
 from index.people import NobodyFound
-from index.programme import Programme, Role
-from index.records import Broadcast, Edit, Failure, Hit, Person, Reason, Suggestions, Video
+from index.ranking import list_people
+from index.records import Broadcast, Edit, Failure, Hit, Person, Reason, Role, Suggestions, Video
+from index.scope import Scope, list_videos, narrowed
 from index.search import Order, Query, search, video_hits
-from index.videos import Scope
 from retrieval.batch.settings import Batch, Hooks, Outcome, Status
 from retrieval.exports.formats import Progress, write_hits, write_video
 from retrieval.options import Options
@@ -25,6 +24,7 @@ from retrieval.options import Options
 if TYPE_CHECKING:
     from index.checking import Checkup
     from index.evidence import Evidence
+    from index.programme import Programme
 
 __all__ = [
     "Analysis", "Batch", "Broadcast", "Edit", "Failure", "Hit", "Hooks", "Library", "NobodyFound", "Options",
@@ -82,7 +82,7 @@ class Library:
         """Analyse whatever is new or changed in these files and folders. A file that fails raises nothing."""
         from retrieval.batch.indexing import index_paths
 
-        return index_paths(self._db(create=True), map(Path, paths), _with_models(options), batch, hooks)
+        return index_paths(self._db(create=True), map(Path, paths), options, batch, hooks)
 
     def query(self, who: str | None = None, query: Query = _EVERYTHING) -> list[Hit]:
         """The hits of everyone who answers to `who`, or of anybody. Raises NobodyFound with names to try."""
@@ -98,10 +98,10 @@ class Library:
     ) -> list[Hit]:
         """The hits of whoever is in a photo, a voice clip or both. A stranger has none."""
         from index.linking import people_like
-        from retrieval.examples import describe_photo, describe_voice
+        from retrieval.by_example import describe_photo, describe_voice
 
         examples = ((describe_photo, face), (describe_voice, voice))
-        samples = [describe(path, _with_models(options)) for describe, path in examples if path]
+        samples = [describe(path, options) for describe, path in examples if path]
         with self._reading() as db:
             return search(db, people_like(db, samples), query)
 
@@ -110,11 +110,12 @@ class Library:
     ) -> list[Person]:
         """Longest on screen first, with their time within the scope."""
         with self._reading() as db:
-            return people.list_people(db, people.narrowed(db, scope), named, limit, offset)
+            return list_people(db, narrowed(db, scope), named, limit, offset)
 
     def people_in(self, shown: Iterable[Video]) -> list[Person]:
+        """The same, within these videos."""
         with self._reading() as db:
-            return people.list_people(db, [video.id for video in shown], None, None, 0)
+            return list_people(db, [video.id for video in shown])
 
     def person(self, who: str) -> Person:
         with self._reading() as db:
@@ -129,18 +130,16 @@ class Library:
     def portrait(self, who: str) -> bytes | None:
         """A JPEG of their face."""
         with self._reading() as db:
-            return people.portrait(db, people.find_person(db, who))
+            return pictures.portrait(db, people.find_person(db, who))
 
     def thumbnail(self, video: Video, shot: int) -> bytes | None:
         """A JPEG of a shot."""
         with self._reading() as db:
-            return (
-                db.value("SELECT thumbnail FROM shots WHERE video = ? AND number = ?", video.id, shot) or None
-            )
+            return pictures.thumbnail(db, video.id, shot)
 
     def videos(self, scope: Scope = _EVERYWHERE, limit: int | None = None, offset: int = 0) -> list[Video]:
         with self._reading() as db:
-            return videos.list_videos(db, scope, limit, offset)
+            return list_videos(db, scope, limit, offset)
 
     def failures(self) -> list[Failure]:
         with self._reading() as db:
@@ -179,19 +178,15 @@ class Library:
 
     def people_in_photo(self, photo: Path, options: Options = _DEFAULTS) -> list[Person]:
         from index.linking import people_like
-        from retrieval.examples import describe_photo
+        from retrieval.by_example import describe_photo
 
-        face = describe_photo(photo, _with_models(options))
+        face = describe_photo(photo, options)
         with self._reading() as db:
             return [people.person_by_id(db, person) for person in people_like(db, [face])]
 
     def overview(self) -> browsing.Overview:
         with self._reading() as db:
             return browsing.overview(db)
-
-    def page_of_people(self, scope: Scope, named: bool | None, limit: int, offset: int) -> list[Person]:
-        with self._reading() as db:
-            return browsing.page_of_people(db, scope, named, limit, offset)
 
     def completions(self, typed: str, limit: int) -> list[Person]:
         with self._reading() as db:
@@ -203,11 +198,11 @@ class Library:
 
     def poster(self, video: Video, time: float | None = None) -> bytes | None:
         with self._reading() as db:
-            return browsing.poster(db, video.id, time)
+            return pictures.poster(db, video.id, time)
 
     def copies(self, video: Video) -> dict[Path, str]:
         with self._reading() as db:
-            return browsing.copies(db, video.id)
+            return files.copies(db, video.id)
 
     def enroll(
         self, cast: Mapping[str, Sequence[Path]], options: Options = _DEFAULTS
@@ -216,7 +211,7 @@ class Library:
         from index.edits import enroll_people
         from retrieval.enrolment import describe_cast
 
-        samples, failures = describe_cast(cast, _with_models(options))
+        samples, failures = describe_cast(cast, options)
         if not samples:
             return [], failures
         with self._writing(create=True) as db:
@@ -274,13 +269,7 @@ class Library:
     def remove(self, paths: Iterable[Path | str]) -> None:
         """Take videos, or the records of their failure, out of the library. Their files are not touched."""
         with self._writing() as db:
-            gone = set()
-            for path in map(Path, paths):
-                failed = videos.clear_failure(db, videos.absolute(path))
-                if not failed or videos.video_at(db, videos.absolute(path)):
-                    gone.add(videos.find_video(db, path).id)
-            for video in gone:
-                remove_video(db, video)
+            files.remove_paths(db, map(Path, paths))
 
     def relink(self) -> None:
         """Regroup everyone from the stored faces, voices and names. Edits stand."""
@@ -320,8 +309,3 @@ class Library:
     def _writing(self, create: bool = False) -> Iterator[Database]:
         with (db := self._db(create)).writing():
             yield db
-
-
-def _with_models(options: Options) -> Options:
-    folder = options.models or os.environ.get("RETRIEVE_MODELS")
-    return replace(options, models=Path(folder) if folder else None)

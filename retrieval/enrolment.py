@@ -44,7 +44,7 @@ def describe_cast(
 
 
 def _describe(path: Path | Failure, options: Options) -> tuple[Path, Sample] | Failure:
-    from retrieval.examples import describe_photo, describe_voice
+    from retrieval.by_example import describe_photo, describe_voice
 
     if isinstance(path, Failure):
         return path

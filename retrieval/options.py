@@ -8,7 +8,7 @@ from typing import Literal
 @dataclass(frozen=True)
 class Options:
     kit: Literal["auto", "neural", "classic"] = "auto"
-    # A folder whose model files are used in place of the hub's.
+    # A folder whose model files are used in place of the hub's. By default, $RETRIEVE_MODELS.
     models: Path | None = None
     diarizer: Literal["builtin", "pyannote"] = "builtin"
     # A local pipeline folder for pyannote.audio, in place of the hub's.

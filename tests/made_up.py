@@ -13,7 +13,8 @@ import numpy as np
 from index.box import Box
 from index.errors import RetrieveError
 from index.evidence import Evidence, Mention, Recording, Sample, Shot, Subtitle, Track, Turn
-from index.programme import Appearance, Figure, Naming, Programme, Role
+from index.programme import Appearance, Figure, Naming, Programme
+from index.records import Role
 from index.spans import Span
 from retrieval import Batch, Options
 

@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-import os
 from pathlib import Path
 
 import cv2
@@ -71,8 +70,7 @@ def main() -> None:
     # On one thread, the same seed gives the same weights.
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
-    models = Path(folder) if (folder := os.environ.get("RETRIEVE_MODELS")) else None
-    clips = load_clips(args.talking, args.unlabelled, models, args.work / "clips.pickle")
+    clips = load_clips(args.talking, args.unlabelled, args.work / "clips.pickle")
     people = sorted({clip.person for clip in clips if clip.trusted} - set(args.hold_out))
     np.random.default_rng(args.seed).shuffle(people)
     folds = [set(args.hold_out), *(set(people[fold :: args.folds]) for fold in range(args.folds))]

@@ -47,10 +47,10 @@ class _Undescribed:
         return ()
 
 
-def load_clips(talking: Path, unlabelled: Path, models: Path | None, cache: Path) -> list[Clip]:
+def load_clips(talking: Path, unlabelled: Path, cache: Path) -> list[Clip]:
     """`talking` holds a folder of videos for each person, `unlabelled` any videos."""
     if not cache.exists():
-        detectors = YuNet(models), ViolaJones()
+        detectors = YuNet(None), ViolaJones()
         videos = [(video, video.parent.name, True) for video in sorted(talking.glob("*/*"))]
         videos += [(video, video.stem, False) for video in sorted(unlabelled.iterdir())]
         clips = [clip for video in videos for detector in detectors for clip in _cut(*video, detector)]

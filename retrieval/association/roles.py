@@ -9,7 +9,8 @@ from scipy.special import expit
 
 from index.box import WHOLE_PICTURE
 from index.evidence import Evidence
-from index.programme import Appearance, Role
+from index.programme import Appearance
+from index.records import Role
 from index.spans import Span, intersect, subtract, total, union
 from retrieval.association.grouping import Verdicts
 from retrieval.association.meetings import Meeting

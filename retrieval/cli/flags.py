@@ -1,14 +1,12 @@
 """Options that several commands share."""
 
-import calendar
-import datetime
-import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from index.videos import Scope
+from index.errors import RetrieveError
+from index.scope import Scope, period
 
 LibraryFlag = Annotated[
     Path | None,
@@ -18,9 +16,7 @@ LibraryFlag = Annotated[
 ]
 ModelsFlag = Annotated[
     Path | None,
-    typer.Option(
-        "--models", metavar="DIR", envvar="RETRIEVE_MODELS", help="Model files to use, not the hub's."
-    ),
+    typer.Option("--models", metavar="DIR", help="Model files. Default: $RETRIEVE_MODELS, else the hub's."),
 ]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON array.")]
 CsvFlag = Annotated[bool, typer.Option("--csv", help="Print CSV for a spreadsheet.")]
@@ -45,21 +41,7 @@ Who = Annotated[str, typer.Argument(metavar="PERSON", help="An id such as p7, or
 def scope_of(
     video: str | None, since: str | None, until: str | None, channel: str | None, programme: str | None
 ) -> Scope:
-    first = _days(since)[0] if since is not None else None
-    last = _days(until)[1] if until is not None else None
-    if first and last and first > last:
-        raise typer.BadParameter(f"--from {since} is after --to {until}.")
-    return Scope(video, first, last, channel, programme)
-
-
-def _days(period: str) -> tuple[datetime.date, datetime.date]:
-    """The first and last day of a year, a month or a day."""
     try:
-        if not (match := re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", period.strip())):
-            raise ValueError(period)
-        year, month, day = match.groups()
-        first = datetime.date(int(year), int(month or 1), int(day or 1))
-    except ValueError:
-        raise typer.BadParameter(f"{period!r} is not a date. Write YYYY, YYYY-MM or YYYY-MM-DD.") from None
-    last = first.replace(month=int(month or 12))
-    return first, last if day else last.replace(day=calendar.monthrange(last.year, last.month)[1])
+        return Scope(video, *period(since, until), channel, programme)
+    except RetrieveError as error:
+        raise typer.BadParameter(str(error)) from error

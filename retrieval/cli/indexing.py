@@ -12,8 +12,7 @@ from typer import Argument, Option
 
 from retrieval.api import Batch, Hooks, Library, Options, Outcome, Status
 from retrieval.cli.flags import JsonFlag, LibraryFlag, ModelsFlag
-from retrieval.cli.output import clock, counted, form_of, person_row, print_table, say, show
-from retrieval.cli.searching import damage
+from retrieval.cli.output import clock, counted, damage, form_of, person_row, print_table, say, show
 
 # The summary after indexing shows this many people.
 MOST_SUMMARISED = 20

@@ -7,10 +7,10 @@ from enum import Enum
 
 import typer
 
-from index.records import Person
+from index.records import Person, Video
+from retrieval.exports.lines import clock as clock
+from retrieval.exports.lines import printable
 from retrieval.exports.tables import csv_bytes, json_text
-from retrieval.exports.wording import clock as clock
-from retrieval.exports.wording import printable
 from retrieval.fields import Fields
 
 
@@ -73,6 +73,11 @@ def person_row(person: Person) -> dict[str, object]:
         "Also called": ", ".join(person.aliases),
         "Description": person.description,
     }
+
+
+def damage(video: Video) -> str | None:
+    stretches = ", ".join(f"{clock(span.start)} to {clock(span.end)}" for span in video.lost)
+    return f"damaged, could not be decoded from {stretches}" if stretches else None
 
 
 def _width(text: str) -> int:

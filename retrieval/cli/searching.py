@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from index.timecode import source_timecode
-from retrieval.api import Broadcast, Hit, Library, Options, Order, Query, RetrieveError, Role, Scope, Video
+from retrieval.api import Broadcast, Hit, Library, Options, Order, Query, RetrieveError, Role, Scope
 from retrieval.cli.export import ForceFlag, check_suffix, writing
 from retrieval.cli.flags import (
     ChannelFlag,
@@ -24,7 +24,7 @@ from retrieval.cli.flags import (
     VideoFlag,
     scope_of,
 )
-from retrieval.cli.output import Form, clock, counted, form_of, label, person_row, say, show
+from retrieval.cli.output import Form, clock, counted, damage, form_of, label, person_row, say, show
 from retrieval.exports.formats import HIT_SUFFIXES
 from retrieval.fields import failure_fields, hit_fields, person_fields, video_fields
 
@@ -160,11 +160,6 @@ def videos(
         if not rows:
             _require(opened)
             raise RetrieveError("No videos found.")
-
-
-def damage(video: Video) -> str | None:
-    stretches = ", ".join(f"{clock(span.start)} to {clock(span.end)}" for span in video.lost)
-    return f"damaged, could not be decoded from {stretches}" if stretches else None
 
 
 def _require(library: Library) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from index.records import Hit
 from index.timecode import source_timecode
-from retrieval.exports.wording import clock, hit_label, one_line
+from retrieval.exports.lines import clock, hit_label, one_line
 
 _HEAD = """<!doctype html>
 <html lang="en">

@@ -8,7 +8,7 @@ from index.errors import RetrieveError
 from index.names import plain_words
 from index.records import Hit
 from retrieval.exports.cuts import Cut, cuts_of, timecode_of
-from retrieval.exports.wording import hit_label, one_line, printable
+from retrieval.exports.lines import hit_label, one_line, printable
 
 # The format's own limits.
 MAX_EVENTS, REEL_LENGTH, TITLE_LENGTH = 999, 8, 70

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from pympi import Elan
 
-from index.programme import Role
+from index.records import Role
+from retrieval.exports.lines import printable
 from retrieval.exports.owners import speaker_names
-from retrieval.exports.wording import printable
 
 if TYPE_CHECKING:
     from retrieval.api import Analysis

@@ -7,6 +7,7 @@ import cv2
 
 from index.database import Database
 from index.errors import RetrieveError
+from index.pictures import thumbnail
 from index.records import Hit, Video
 from index.spans import Span
 from index.videos import known_content
@@ -36,8 +37,7 @@ def pictures_of(db: Database, hits: Sequence[Hit]) -> Iterator[bytes | None]:
         with suppress(RetrieveError):
             require_files(db, [hit.video])
             picture = _still(hit.video, hit.span.middle) if hit.video.width else None
-        sql = "SELECT thumbnail FROM shots WHERE video = ? AND number = ?"
-        yield picture or db.value(sql, hit.video.id, hit.shot) or None
+        yield picture or thumbnail(db, hit.video.id, hit.shot)
 
 
 def _still(video: Video, time: float) -> bytes | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from index.database import Database
 from index.errors import RetrieveError
-from index.people import list_people
+from index.ranking import list_people
 from index.records import Hit
 from retrieval.exports.destination import destination
 from retrieval.exports.tables import csv_bytes, json_text
@@ -83,7 +83,7 @@ def write_video(db: Database, analysis: Analysis, path: Path, force: bool, progr
             case ".json":
                 from retrieval.exports.complete import complete_text
 
-                people = list_people(db, [analysis.video.id], None, None, 0)
+                people = list_people(db, [analysis.video.id])
                 part.write_bytes(complete_text(analysis, people).encode())
             case ".mp4":
                 from retrieval.exports.footage import require_files

@@ -9,7 +9,7 @@ from opentimelineio.opentime import RationalTime, TimeRange
 from index.records import Hit
 from index.timecode import start_frame
 from retrieval.exports.cuts import Cut, cuts_of
-from retrieval.exports.wording import hit_label, one_line, printable
+from retrieval.exports.lines import hit_label, one_line, printable
 from retrieval.media.rates import usual_rate
 
 

@@ -13,11 +13,11 @@ from PIL import Image, ImageDraw, ImageFont
 from scipy.special import expit
 
 from index.evidence import Track
-from index.programme import Role
+from index.records import Role
 from index.spans import Span, union
 from retrieval.exports.formats import Progress
+from retrieval.exports.lines import hit_label
 from retrieval.exports.owners import track_owners
-from retrieval.exports.wording import hit_label
 from retrieval.lips.odds import motion_odds, synchrony_odds
 from retrieval.media.excerpts import Excerpt, write_excerpts
 from retrieval.media.frame import Frame

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from index.programme import Figure, Role
-from index.records import Hit
+from index.programme import Figure
+from index.records import Hit, Role
 from index.spans import Span, union
-from retrieval.exports.wording import hit_label, one_line
+from retrieval.exports.lines import hit_label, one_line
 
 if TYPE_CHECKING:
     from retrieval.api import Analysis

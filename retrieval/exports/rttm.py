@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from retrieval.exports.lines import one_line
 from retrieval.exports.owners import speaker_names, speech
-from retrieval.exports.wording import one_line
 
 if TYPE_CHECKING:
     from retrieval.api import Analysis

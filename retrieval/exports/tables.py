@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
-from retrieval.exports.wording import printable
+from retrieval.exports.lines import printable
 from retrieval.fields import Fields
 
 # Where a spreadsheet would see a formula begin. In many countries it starts a new cell at a semicolon.

@@ -5,8 +5,8 @@ from __future__ import annotations
 import html
 from typing import TYPE_CHECKING
 
+from retrieval.exports.lines import one_line
 from retrieval.exports.owners import speaker_names, speech, subtitle_owners
-from retrieval.exports.wording import one_line
 
 if TYPE_CHECKING:
     from retrieval.api import Analysis

@@ -1,13 +1,13 @@
 """Bring sound of any rate and layout down to 16 kHz mono."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 import av
 import numpy as np
 from av.filter import Graph
 from numpy.typing import NDArray
 
+from retrieval.media.sound_filters import form_of, has_no_layout, sound_graph
 from retrieval.media.soundtrack import SAMPLE_RATE
 
 # Sound is passed on in pieces of this many samples: one call a packet would cost more than decoding it.
@@ -33,7 +33,7 @@ class Mixdown:
         self._drift = 0.0
 
     def convert(self, sound: av.AudioFrame, time: float) -> Iterator[Piece]:
-        form = (sound.format.name, sound.layout.name, sound.sample_rate)
+        form = form_of(sound)
         self._drift += DRIFT_WEIGHT * (time - self._due - self._drift)
         astray = abs(time - self._due) > JITTER_SECONDS or abs(self._drift) > DRIFT_SECONDS
         if self._graph is None or form != self._form or astray:
@@ -62,14 +62,10 @@ class Mixdown:
 
 
 def _graph(sound: av.AudioFrame) -> Graph:
-    graph = Graph()
-    graph.threads = 1
-    rate = sound.sample_rate
-    steps = [graph.add_abuffer(None, rate, sound.format, sound.layout, time_base=Fraction(1, rate))]
-    if sound.layout.nb_channels > 2 and sound.layout.name.endswith("channels"):
-        # Channels with no layout are a master's separate tracks, and its first pair is the programme.
-        steps.append(graph.add("pan", "mono|c0=0.5*c0+0.5*c1"))
-    steps.append(graph.add("aformat", f"sample_fmts=s16:sample_rates={SAMPLE_RATE}:channel_layouts=mono"))
-    graph.link_nodes(*steps, graph.add("abuffersink")).configure()
+    first_pair = (
+        [("pan", "mono|c0=0.5*c0+0.5*c1")] if sound.layout.nb_channels > 2 and has_no_layout(sound) else []
+    )
+    mono = "aformat", f"sample_fmts=s16:sample_rates={SAMPLE_RATE}:channel_layouts=mono"
+    graph = sound_graph(sound, [*first_pair, mono])
     graph.set_audio_frame_size(PIECE)
     return graph

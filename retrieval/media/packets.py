@@ -17,9 +17,12 @@ _STATE_THEIR_LENGTH = {"mov", "matroska", "mxf", "flv", "asf", "flac"}
 
 
 class Packets:
-    """Every packet in the file, then an empty one for each of the programme's streams, to drain it."""
+    """Every packet in the file, then an empty one for each of the programme's streams, to drain it.
 
-    def __init__(self, container: InputContainer, programme: Sequence[Stream]) -> None:
+    Jumps of the clock can be mended only when the file is read from its start.
+    """
+
+    def __init__(self, container: InputContainer, programme: Sequence[Stream], mend: bool = True) -> None:
         self._container, self._programme = container, programme
         # The timestamp, in seconds, of the moment that a player shows as 0:00.
         self.origin = (container.start_time or 0) / av.time_base
@@ -28,7 +31,7 @@ class Packets:
             # Other channels in the same stream have clocks of their own.
             starts = [float(s.start_time * (s.time_base or 0)) for s in programme if s.start_time is not None]
             self.origin = min(starts, default=self.origin)
-            self._clock = Clock(self.origin)
+            self._clock = Clock(self.origin) if mend else None
         # The length that the header vouches for, or 0.
         self.promised_seconds = 0.0
         if container.format.name.split(",")[0] in _STATE_THEIR_LENGTH:

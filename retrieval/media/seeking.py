@@ -32,13 +32,6 @@ MAX_HELD_PACKETS = 3000
 Sound = tuple[float, av.AudioFrame]
 
 
-class _Unmended(Packets):
-    """Packets with their own timestamps, for reading from the middle of a file whose clock does not jump."""
-
-    def _mend(self, *_: object) -> None:
-        pass
-
-
 def decode_stretch(
     path: Path, span: Span, length: float, audio_track: int | None = None, with_sound: bool = True
 ) -> Iterator[Frame | Sound]:
@@ -50,7 +43,7 @@ def decode_stretch(
         if video:
             check_size(path, video.width, video.height)
         streams: list[Stream] = [stream for stream in (video, audio) if stream]
-        packets = _Unmended(container, streams)
+        packets = Packets(container, streams, mend=False)
         # Where the timestamps span another length than was decoded, they jump somewhere.
         stated = max((float((s.duration or 0) * (s.time_base or 0)) for s in streams), default=0.0)
         steady = not restarts_clock(container) or abs(stated - length) < JUMP_SECONDS

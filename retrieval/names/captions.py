@@ -8,8 +8,8 @@ from index.box import Box
 from index.spans import Span
 from retrieval.media.frame import Frame
 from retrieval.names.lines import POOLED_LOOKS, Line
-from retrieval.names.overlay import Overlay, Reading
 from retrieval.names.search import STILL_LOOKS, Search
+from retrieval.names.seen_text import Overlay, Reading
 from retrieval.names.strokes import Rect
 
 # Often enough to see four times a caption that is still for under a second.

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from index.names import plain_words
 from index.spans import Span
 from retrieval.names.layout import Caption, is_smaller, wording_of
-from retrieval.names.overlay import Overlay
-from retrieval.names.roles import has_role
+from retrieval.names.occupations import has_role
+from retrieval.names.seen_text import Overlay
 
 # Log-odds.
 ANNOUNCED, LISTED, AMONG_CREDITS = -7.0, -5.0, -4.0

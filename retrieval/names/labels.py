@@ -4,7 +4,7 @@ import re
 
 from index.names import TITLES, name_words, plain_words
 from retrieval.names.lexicon import Kind, look_up
-from retrieval.names.roles import is_role
+from retrieval.names.occupations import is_role
 from retrieval.names.spelling import normal_case
 
 # What diarizers and transcribers write when they have no name.

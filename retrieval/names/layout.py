@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from index.box import Box
 from index.spans import Span
-from retrieval.names.overlay import Overlay, Reading
-from retrieval.names.roles import has_role
+from retrieval.names.occupations import has_role
+from retrieval.names.seen_text import Overlay, Reading
 from retrieval.names.spelling import mend
 from retrieval.names.wording import WORTH_READING, Wording, parse
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from index.box import Box
 from retrieval.names import ocr, strokes
-from retrieval.names.overlay import Reading
 from retrieval.names.search import STILL_LOOKS, Search
+from retrieval.names.seen_text import Reading
 from retrieval.names.strokes import Pixels, Rect
 from retrieval.names.wording import WORTH_READING, may_hold_name, parse
 

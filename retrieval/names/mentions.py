@@ -13,8 +13,8 @@ from index.spans import Span, total
 from retrieval.names.credits import credit_odds
 from retrieval.names.layout import Caption, coincide, find_captions, is_smaller, wording_of
 from retrieval.names.lexicon import Kind, look_up
-from retrieval.names.overlay import Overlay
-from retrieval.names.roles import USUAL_NAME, has_role
+from retrieval.names.occupations import USUAL_NAME, has_role
+from retrieval.names.seen_text import Overlay
 from retrieval.names.variants import common_spellings
 
 # Below this a reading is dropped.

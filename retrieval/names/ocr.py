@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from index.evidence import Floats
-from retrieval.names.overlay import Reading
+from retrieval.names.seen_text import Reading
 from retrieval.names.strokes import Pixels, Rect
 from retrieval.networks.running import Network
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from index.names import GENERATIONS, HONOURS, TITLES, plain_words
 from retrieval.names.lexicon import UNLISTED, Kind, look_up
-from retrieval.names.roles import has_role, is_role
+from retrieval.names.occupations import has_role, is_role
 from retrieval.names.spelling import PARTICLES, mend, normal_case
 
 # No one word makes a name, and any word is somebody's surname.

@@ -85,6 +85,8 @@ def fetch(model: Model, folder: Path | None) -> Path:
 
 
 def _in_folder(model: Model, folder: Path | None) -> Path | None:
+    if not folder and (named := os.environ.get("RETRIEVE_MODELS")):
+        folder = Path(named)
     if folder and not folder.is_dir():
         raise RetrieveError(f"{folder}: no such folder of models. Check --models and RETRIEVE_MODELS.")
     return path if folder and (path := folder / Path(model.file).name).is_file() else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from index.names import fits, name_key, name_words, plain_words
 from retrieval.names.labels import name_of_label
 from retrieval.names.lexicon import Kind, look_up
-from retrieval.names.roles import has_role
+from retrieval.names.occupations import has_role
 from retrieval.names.spelling import PARTICLES
 from retrieval.names.wording import parse
 

@@ -3,12 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-import typer
 from fastapi import Depends, HTTPException, Path, Request
 from fastapi import Query as Parameter
 
+from index.scope import period
 from retrieval.api import Library, Order, Query, RetrieveError, Role, Scope, Video
-from retrieval.cli.flags import scope_of
 
 MOST_PER_PAGE = 500
 # Larger numbers are no id, offset or time, and SQLite refuses some of them.
@@ -43,9 +42,9 @@ async def _scope(
     programme: Words = None,
 ) -> Scope:
     try:
-        return scope_of(video, since, until, channel, programme)
-    except typer.BadParameter as error:
-        raise HTTPException(422, error.message.replace("--", "")) from error
+        return Scope(video, *period(since, until), channel, programme)
+    except RetrieveError as error:
+        raise HTTPException(422, str(error)) from error
 
 
 OneVideo = Annotated[Video, Depends(_video)]

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from index import browsing
+from index import ranking
 from retrieval import Broadcast, Scope
 from tests.made_up import part
 
@@ -16,12 +16,12 @@ def test_pages_of_a_wide_scope_are_those_of_the_whole_list(library, monkeypatch,
             for n in chance.sample(range(20), 5)
         ]
         library.add(f"v{video}", *cast, broadcast=Broadcast(channel=f"c{video % 2}"))
-    monkeypatch.setattr(browsing, "MANY_VIDEOS", 0)
+    monkeypatch.setattr(ranking, "MANY_VIDEOS", 0)
     whole = library.people(scope := Scope(channel="c1"), named)
     assert len(whole) > 4
     for limit in (1, 3):
         for offset in range(len(whole) + 1):
-            assert library.page_of_people(scope, named, limit, offset) == whole[offset : offset + limit]
+            assert library.people(scope, named, limit, offset) == whole[offset : offset + limit]
 
 
 def test_poster_is_the_shot_at_a_time_or_the_middle_one(library):

@@ -26,6 +26,7 @@ def hub(monkeypatch, tmp_path):
         (tmp_path / "downloaded").write_bytes(Hub.content)
         return tmp_path / "downloaded"
 
+    monkeypatch.delenv("RETRIEVE_MODELS", raising=False)
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", ask)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
@@ -72,6 +73,15 @@ def test_a_file_is_found_where_the_hub_caches_it(hub, tmp_path):
 def test_the_users_folder_comes_first_and_is_not_checked(hub, tmp_path):
     (tmp_path / YUNET.file).write_bytes(b"my own export")
     assert fetch(YUNET, tmp_path) == tmp_path / YUNET.file
+
+
+def test_the_environment_names_the_folder_unless_one_is_given(hub, tmp_path, monkeypatch):
+    for folder in ("usual", "given"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / YUNET.file).write_bytes(b"weights")
+    monkeypatch.setenv("RETRIEVE_MODELS", str(tmp_path / "usual"))
+    assert fetch(YUNET, None).parent.name == "usual"
+    assert fetch(YUNET, tmp_path / "given").parent.name == "given"
 
 
 def test_a_mistyped_folder_is_named(hub, tmp_path):

@@ -10,7 +10,7 @@ from index.errors import RetrieveError
 from index.spans import Span
 from retrieval import Library, Options
 from retrieval.association import associate
-from retrieval.examples import describe_photo, describe_voice
+from retrieval.by_example import describe_photo, describe_voice
 from retrieval.media.reader import Media
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 from retrieval.media.writer import Writer

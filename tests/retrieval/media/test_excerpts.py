@@ -64,9 +64,10 @@ def assert_lands(path, first):
 def test_an_excerpt_is_sought_and_holds_the_very_frames_that_were_indexed(tmp_path, monkeypatch, name):
     path = record(tmp_path / name, SECONDS, draw=counter, **FORMS[name])
     assert_lands(path, 0)
-    # Only a reading from the start makes these.
-    monkeypatch.setattr(seeking, "Packets", None)
+    seek, found = seeking._seek, []
+    monkeypatch.setattr(seeking, "_seek", lambda *args: found.append(seek(*args)) or found[-1])
     assert_lands(path, 187)
+    assert found == [True]
 
 
 @pytest.mark.parametrize("starts", [(0, 0, 0), (100, 5000, 110)], ids=["restarts", "spliced"])

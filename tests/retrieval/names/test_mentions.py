@@ -8,7 +8,7 @@ from index.box import Box
 from index.evidence import Shot
 from index.spans import Span
 from retrieval.names.mentions import find_mentions
-from retrieval.names.overlay import Overlay, Reading
+from retrieval.names.seen_text import Overlay, Reading
 from retrieval.names.wording import may_hold_name
 
 

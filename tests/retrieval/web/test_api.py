@@ -115,7 +115,7 @@ def test_someone_elses_hit_is_not_split_off(client, library):
     [
         ("hits", "Give a name"),
         ("hits?who=p1&from=May", "not a date"),
-        ("hits?who=p1&from=2020&to=2019", "is after"),
+        ("hits?who=p1&from=2020&to=2019", "ends before it starts"),
         ("hits?who=p1&role=singing", "role"),
         ("people?limit=100000", "limit"),
         ("people/p99", "not in the library"),
@@ -201,7 +201,7 @@ def test_photo_finds_its_person_and_is_not_kept(client, library, monkeypatch, hu
         seen.append(path)
         return sample("sface", path.read_text(), "photo")
 
-    monkeypatch.setattr("retrieval.examples.describe_photo", describe)
+    monkeypatch.setattr("retrieval.by_example.describe_photo", describe)
     assert [each["person"] for each in client.post("/api/photo", content=human).json()] == found
     assert not seen[0].exists()
 

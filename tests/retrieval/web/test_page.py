@@ -181,7 +181,7 @@ def test_long_list_comes_in_pages(page, serve, empty):
 
 def test_dropped_photo_opens_its_person(page, serve, library, monkeypatch):
     monkeypatch.setattr(
-        "retrieval.examples.describe_photo", lambda path, _: sample("sface", path.read_text())
+        "retrieval.by_example.describe_photo", lambda path, _: sample("sface", path.read_text())
     )
     page.goto(serve(library))
     for human, result in (("zoe", "Zoë Leeming"), ("stranger", "Nobody in the library looks like this")):
