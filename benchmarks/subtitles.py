@@ -14,6 +14,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pysubs2
@@ -35,6 +36,7 @@ CASES: dict[str, tuple[Callable[[float], float], float]] = {
     "12 s late": (lambda _: 12.0, 0.0),
     "2 s late, then 7 s from 0:30": (lambda time: 2.0 if time < 30 else 7.0, 0.0),
 }
+STEADY = [CASES[case] for case in ("on time", "5 s late", "12 s late")]
 CUE_SECONDS = 2.0
 REPEATS = 3
 
@@ -100,8 +102,8 @@ def main() -> None:
                 for seed in range(REPEATS if stray else 1):
                     write_subtitles(srt, truth, lag, stray, seed)
                     results.setdefault(case, Counter()).update(judge(with_subtitles(evidence, video), truth))
-            for other in sorted(truths.keys() - {stem}):
-                write_subtitles(srt, truths[other], lambda _: 5.0, 0.0, 0)
+            for other, (lag, _) in product(sorted(truths.keys() - {stem}), STEADY):
+                write_subtitles(srt, truths[other], lag, 0.0, 0)
                 counts = judge(with_subtitles(evidence, video), truth)
                 results.setdefault("another programme's", Counter()).update(counts)
     for case, counts in results.items():
