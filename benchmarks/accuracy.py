@@ -1,6 +1,6 @@
 """Score name queries on a labelled folder, and again with each cue left out.
 
-    python -m benchmarks.accuracy FOLDER [--kit classic] [--ablate] [--errors]
+    python -m benchmarks.accuracy FOLDER [--kit classic] [--synchrony FOLD] [--ablate] [--errors]
 
 FOLDER/truth/STEM.json lists the spans of the video FOLDER/STEM.*, each with a start, end, name and role.
 The role "any" excuses whatever is found there. A hit is right if true spans of its name and role cover

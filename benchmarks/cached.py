@@ -5,6 +5,7 @@ import pickle
 from pathlib import Path
 
 from index.evidence import Evidence
+from retrieval.lips import synchrony
 from retrieval.options import Options
 from retrieval.pipeline import analyse
 
@@ -13,12 +14,16 @@ def add_options(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     parser.add_argument("--kit", choices=("neural", "classic"), default="neural")
     parser.add_argument("--pipeline", type=Path, help="diarize with this pyannote.audio pipeline folder")
     parser.add_argument(
+        "--synchrony", type=Path, default=synchrony.TOWERS, help="a fold of `python -m training --hold-out`"
+    )
+    parser.add_argument(
         "--cache", type=Path, help="a folder to keep evidence in; use one for each set of options"
     )
     return parser
 
 
 def options_of(args: argparse.Namespace, captions: bool = True) -> Options:
+    synchrony.TOWERS = args.synchrony
     diarizer = "pyannote" if args.pipeline else "builtin"
     return Options(args.kit, diarizer=diarizer, pipeline=args.pipeline, captions=captions, threads=1)
 

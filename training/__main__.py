@@ -8,8 +8,7 @@ import cv2
 import numpy as np
 import torch
 
-import retrieval.lips
-from retrieval.lips.synchrony import BANDS, SEEN
+from retrieval.lips.synchrony import BANDS, SEEN, TOWERS
 from training.evaluate import two_face_trials
 from training.fit import Towers, fit
 from training.footage import Clip, load_clips
@@ -77,7 +76,7 @@ def main() -> None:
     if any(folds):
         cross_validate(clips, [fold for fold in folds if fold], args.updates, args.seed, args.work)
     else:
-        export(fit(clips, args.updates, args.seed), Path(retrieval.lips.__file__).parent)
+        export(fit(clips, args.updates, args.seed), TOWERS)
 
 
 if __name__ == "__main__":

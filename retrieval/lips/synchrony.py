@@ -13,6 +13,7 @@ from retrieval.media.soundtrack import Soundtrack
 from retrieval.networks.running import Network
 from retrieval.voices.spectra import log_mel
 
+TOWERS = Path(__file__).parent
 # The model sees the middle of each crop, and hears two rows of mel bands for each step.
 SEEN = 32
 BANDS, ROWS_PER_STEP = 32, 2
@@ -36,9 +37,9 @@ def sound_of_steps(soundtrack: Soundtrack, first: int, count: int) -> Floats:
 class SynchronyModel:
     """Each tower gives a unit vector for each step; the two agree when the mouth makes the sound."""
 
-    def __init__(self, folder: Path = Path(__file__).parent) -> None:
-        self._mouth = Network(lambda: folder / "mouth.onnx")
-        self._sound = Network(lambda: folder / "sound.onnx")
+    def __init__(self) -> None:
+        self._mouth = Network(lambda: TOWERS / "mouth.onnx")
+        self._sound = Network(lambda: TOWERS / "sound.onnx")
 
     def see(self, mouths: Floats) -> Floats:
         return np.asarray(self._mouth.run(mouths[None])[0][0])
