@@ -34,6 +34,8 @@ DECIBELS = 48, 21, 12, 6, 0, -6
 # Each step down shrinks the face as well, to this many pixels: SFace shrugs off any JPEG of a large one.
 PICTURES = (50, 64), (14, 48), (8, 40), (5, 32), (3, 28), (2, 24)
 LOOKS = 2
+# One draw of the noise moves a lead by two points either way.
+DRAWS = 8
 Samples = dict[str, Sample]
 
 
@@ -45,7 +47,8 @@ class Subject:
     voices: list[Samples]
 
 
-def observe(video: Path, kit: Kit, order: int, random: np.random.Generator) -> Subject | None:
+def observe(video: Path, kit: Kit, order: int, random: np.random.Generator) -> list[Subject]:
+    """The person under each draw of the noise, or nothing if their face is not found."""
     with Media(video, threads=1) as media, Soundtrack() as soundtrack:
         frames = list(media.decode(soundtrack))[::5]
         halves = [
@@ -80,11 +83,12 @@ def observe(video: Path, kit: Kit, order: int, random: np.random.Generator) -> S
 
     first, last, halves = sights(frames[::order]), sights(frames[::-order]), halves[::order]
     if not first or not last:
-        return None
-    enrolled = see(first, 90, 80) | hear(halves[0], DECIBELS[0])
-    return Subject(
-        enrolled, [see(last, *level) for level in PICTURES], [hear(halves[1], level) for level in DECIBELS]
+        return []
+    enrolled, faces = (
+        see(first, 90, 80) | hear(halves[0], DECIBELS[0]),
+        [see(last, *each) for each in PICTURES],
     )
+    return [Subject(enrolled, faces, [hear(halves[1], level) for level in DECIBELS]) for _ in range(DRAWS)]
 
 
 def accuracies(subjects: list[Subject], picture: int, sound: int, experts: list[str]) -> dict[str, float]:
@@ -169,7 +173,7 @@ def main() -> None:
         kits = {kit: [] for kit in ("neural", "classic")}
         for kit, order in product(kits, (1, -1)):
             subjects = (observe(video, load_kit(Options(kit)), order, random) for video in videos)
-            kits[kit].append([subject for subject in subjects if subject])
+            kits[kit] += zip(*filter(None, subjects), strict=True)
         if args.cache:
             args.cache.write_bytes(pickle.dumps(kits))
     figure, axes = pyplot.subplots(2, 3, figsize=(12, 7), layout="constrained")

@@ -38,7 +38,7 @@ class Expert:
 # fmt: off
 EXPERTS = {
     #                   cue        different same useless spread frailty limits
-    "sface":     Expert("face",     0.10, 0.68, 0.30, 0.10, 3.0,  (-18.0, 18.0)),
+    "sface":     Expert("face",     0.10, 0.68, 0.30, 0.10, 3.5,  (-18.0, 18.0)),
     "mouth":     Expert("mouth",    0.05, 0.50, 0.10, 0.30, 1.7,  (-1.5, 2.0)),
     "campplus":  Expert("voice",    0.14, 0.76, 0.09, 0.14, 0.9,  (-7.0, 10.0)),
     "sift":      Expert("face",     0.18, 0.80, 0.40, 0.18, 1.5,  (-8.0, 9.0)),
