@@ -26,6 +26,7 @@ from index.storing import store
 from index.videos import File
 from retrieval import Library
 from retrieval.association import associate
+from retrieval.batch.walking import MEDIA_SUFFIXES
 
 CUES = (
     "synchrony",
@@ -104,7 +105,7 @@ def main() -> None:
     args = add_options(parser).parse_args()
     videos, truth = {}, []
     for labels in sorted(args.folder.glob("truth/*.json")):
-        path = next(args.folder.glob(f"{labels.stem}.*"))
+        path = next(each for each in args.folder.glob(f"{labels.stem}.*") if each.suffix in MEDIA_SUFFIXES)
         videos[path] = evidence_of(path, options_of(args), args.cache)
         spans = json.loads(labels.read_bytes())
         truth += [Stretch(path.stem, s["name"], s["role"], Span(s["start"], s["end"])) for s in spans]
