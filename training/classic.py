@@ -28,6 +28,8 @@ DIMENSIONS = {"sift": 96, "eigenface": 64, "clothing": 48, "mouth": 32, "gmm": 1
 SHRINKAGE = 0.3
 LOOKS_OF_A_PHOTO, LOOKS_OF_A_PERSON = 4, 24
 CHUNK_ROWS = 200
+# Each voice is also heard this far above noise. Otherwise all who share a noisy programme sound alike.
+NOISE_DECIBELS = 35, 28, 22, 16, 10
 
 
 def fit_projection(sittings: list[np.ndarray], dimensions: int) -> tuple[np.ndarray, np.ndarray]:
@@ -54,10 +56,17 @@ def looks_in(frame: Frame, detector: ViolaJones, count: int, random: np.random.G
 
 
 def read(path: Path) -> tuple[list[Frame], np.ndarray]:
-    """A few frames a second, and the sound's spectrum."""
+    """A few frames a second, and the sound."""
     with Media(path, threads=1) as media, Soundtrack() as soundtrack:
         frames = [frame for number, frame in enumerate(media.decode(soundtrack)) if number % 10 == 0]
-        return frames, log_mel(soundtrack.read(Span(0.0, soundtrack.seconds)), BANDS)
+        return frames, soundtrack.read(Span(0.0, soundtrack.seconds))
+
+
+def with_noise(sound: np.ndarray, decibels: float, random: np.random.Generator) -> np.ndarray:
+    """The noise is anything from white to brown."""
+    white = np.fft.rfft(random.standard_normal(len(sound)))
+    noise = np.fft.irfft(white * np.arange(1, len(white) + 1) ** -random.uniform(0, 1), len(sound))
+    return (sound + noise * sound.std() / noise.std() * 10 ** (-decibels / 20)).astype(np.float32)
 
 
 def fit(talking: list[Path], photos: list[Path], voices: list[Path]) -> dict[str, np.ndarray]:
@@ -65,8 +74,8 @@ def fit(talking: list[Path], photos: list[Path], voices: list[Path]) -> dict[str
     random, detector = np.random.default_rng(0), ViolaJones()
     sittings, speech = [], []
     for person in talking + voices:
-        frames, spectra = zip(*(read(path) for path in sorted(person.iterdir())[:6]), strict=True)
-        speech.append(np.vstack(spectra))
+        frames, sounds = zip(*(read(path) for path in sorted(person.iterdir())[:6]), strict=True)
+        speech.append(np.concatenate(sounds))
         picked = [frame for clip in frames for frame in clip][:LOOKS_OF_A_PERSON]
         sittings.append([look for frame in picked for look in looks_in(frame, detector, 2, random)])
     for photo in (path for person in photos for path in sorted(person.iterdir())):
@@ -78,13 +87,19 @@ def fit(talking: list[Path], photos: list[Path], voices: list[Path]) -> dict[str
         expert: [np.array([features(look) for look in looks]) for looks in sittings if looks]
         for expert, features in {**FEATURES, "mouth": mouth_features}.items()
     }
-    frames = np.vstack([cepstra(rows[:1500])[::2] for rows in speech])
+    spectra = [
+        [log_mel(each, BANDS) for each in (sound, *(with_noise(sound, dB, random) for dB in NOISE_DECIBELS))]
+        for sound in speech
+    ]
+    frames = np.vstack([cepstra(rows[:1500])[:: 2 * len(takes)] for takes in spectra for rows in takes])
     mixture = GaussianMixture(COMPONENTS, covariance_type="diag", max_iter=40, random_state=0).fit(frames)
     gaussians = mixture.weights_, mixture.means_, mixture.covariances_
     samples["gmm"] = [
-        np.array([supervector(cepstra(rows[at : at + CHUNK_ROWS]), *gaussians) for at in starts[:40]])
-        for rows in speech
-        if (starts := range(0, len(rows) - CHUNK_ROWS, CHUNK_ROWS // 4))
+        np.array(
+            [supervector(cepstra(rows[at : at + CHUNK_ROWS]), *gaussians) for rows in takes for at in starts]
+        )
+        for takes in spectra
+        if (starts := range(0, len(takes[0]) - CHUNK_ROWS, CHUNK_ROWS // 4)[:40])
     ]
     tables = dict(zip(("gmm_weights", "gmm_means", "gmm_variances"), gaussians, strict=True))
     for expert, of_expert in samples.items():
