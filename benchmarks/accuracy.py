@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import average_precision_score
 
-from benchmarks.cached import add_options, evidence_of, options_of
+from benchmarks.cached import add_options, evidence_of, options_of, video_in
 from index.database import connect
 from index.evidence import Evidence
 from index.names import fits, name_key
@@ -26,7 +26,6 @@ from index.storing import store
 from index.videos import File
 from retrieval import Library
 from retrieval.association import associate
-from retrieval.batch.walking import MEDIA_SUFFIXES
 
 CUES = (
     "synchrony",
@@ -105,7 +104,7 @@ def main() -> None:
     args = add_options(parser).parse_args()
     videos, truth = {}, []
     for labels in sorted(args.folder.glob("truth/*.json")):
-        path = next(each for each in args.folder.glob(f"{labels.stem}.*") if each.suffix in MEDIA_SUFFIXES)
+        path = video_in(args.folder, labels.stem)
         videos[path] = evidence_of(path, options_of(args), args.cache)
         spans = json.loads(labels.read_bytes())
         truth += [Stretch(path.stem, s["name"], s["role"], Span(s["start"], s["end"])) for s in spans]

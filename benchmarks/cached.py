@@ -5,6 +5,7 @@ import pickle
 from pathlib import Path
 
 from index.evidence import Evidence
+from retrieval.batch.walking import MEDIA_SUFFIXES
 from retrieval.lips import synchrony
 from retrieval.options import Options
 from retrieval.pipeline import analyse
@@ -26,6 +27,11 @@ def options_of(args: argparse.Namespace, captions: bool = True) -> Options:
     synchrony.TOWERS = args.synchrony
     diarizer = "pyannote" if args.pipeline else "builtin"
     return Options(args.kit, diarizer=diarizer, pipeline=args.pipeline, captions=captions, threads=1)
+
+
+def video_in(folder: Path, stem: str) -> Path:
+    """The video of this name, and not a sidecar beside it."""
+    return next(path for path in folder.glob(f"{stem}.*") if path.suffix.lower() in MEDIA_SUFFIXES)
 
 
 def evidence_of(path: Path, options: Options, cache: Path | None) -> Evidence:

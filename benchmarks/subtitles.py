@@ -19,7 +19,7 @@ from pathlib import Path
 
 import pysubs2
 
-from benchmarks.cached import add_options, evidence_of, options_of
+from benchmarks.cached import add_options, evidence_of, options_of, video_in
 from index.evidence import Evidence
 from index.names import name_key
 from index.spans import Span, intersect, total
@@ -97,7 +97,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         video, srt = Path(scratch, "video.mp4"), Path(scratch, "video.srt")
         for stem, truth in truths.items():
-            evidence = evidence_of(next(arguments.folder.glob(f"{stem}.*")), options, arguments.cache)
+            evidence = evidence_of(video_in(arguments.folder, stem), options, arguments.cache)
             for case, (lag, stray) in CASES.items():
                 for seed in range(REPEATS if stray else 1):
                     write_subtitles(srt, truth, lag, stray, seed)
