@@ -18,12 +18,12 @@ import numpy as np
 from sklearn.metrics import average_precision_score
 
 from benchmarks.cached import add_options, evidence_of, options_of, video_in
-from index.database import connect
-from index.evidence import Evidence
-from index.names import fits, name_key
-from index.spans import Span, intersect, total
-from index.storing import store
-from index.videos import File
+from index.records.evidence import Evidence
+from index.records.names import fits, name_key
+from index.records.spans import Span, intersect, total
+from index.storage.database import connect
+from index.storage.videos import File
+from index.upkeep.storing import store
 from retrieval import Library
 from retrieval.association import associate
 

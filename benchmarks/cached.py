@@ -4,11 +4,11 @@ import argparse
 import pickle
 from pathlib import Path
 
-from index.evidence import Evidence
+from index.records.evidence import Evidence
+from retrieval.analysis.lips import synchrony
+from retrieval.analysis.pipeline import analyse
 from retrieval.batch.walking import MEDIA_SUFFIXES
-from retrieval.lips import synchrony
 from retrieval.options import Options
-from retrieval.pipeline import analyse
 
 
 def add_options(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:

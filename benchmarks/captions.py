@@ -21,11 +21,11 @@ import av
 import cv2
 from PIL import Image, ImageDraw, ImageFont
 
-from index.box import Box
-from index.evidence import Mention
-from index.names import name_key
+from index.records.box import Box
+from index.records.mentions import Mention
+from index.records.names import name_key
+from retrieval.analysis.text.reader import TextReader
 from retrieval.media.frame import Frame
-from retrieval.names.captions import CaptionReader
 from retrieval.names.mentions import find_mentions
 
 RATE, SECONDS = 10, 3.0
@@ -139,7 +139,7 @@ def frames(video: bytes) -> Iterator[Frame]:
 
 def named(video: bytes) -> list[Mention]:
     with ThreadPoolExecutor(1) as pool:
-        reader = CaptionReader(pool)
+        reader = TextReader(pool)
         for frame in frames(video):
             reader.process_frame(frame, FACES)
         return [

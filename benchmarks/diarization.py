@@ -14,7 +14,7 @@ from pyannote.database.util import load_rttm
 from pyannote.metrics.diarization import DiarizationErrorRate
 
 from benchmarks.cached import add_options, evidence_of, options_of
-from index.evidence import Evidence
+from index.records.evidence import Evidence
 from retrieval.association import associate
 
 

@@ -18,17 +18,17 @@ import cv2
 import numpy as np
 from matplotlib import pyplot
 
-from index.evidence import Sample
-from index.spans import Span
-from retrieval.experts import EXPERTS, weigh_by_margin
-from retrieval.faces.looks import look_at
-from retrieval.kits import Kit, load_kit
-from retrieval.lips.identity import describe_mouth
+from index.experts.calibration import EXPERTS, weigh_by_margin
+from index.experts.pooling import pool
+from index.records.evidence import Embedding
+from index.records.spans import Span
+from retrieval.analysis.faces.crops import crop_face
+from retrieval.analysis.faces.mouth_identity import describe_mouth
+from retrieval.analysis.kits import Kit, load_kit
 from retrieval.media.frame import Frame, jpeg
 from retrieval.media.reader import Media
 from retrieval.media.soundtrack import Soundtrack
 from retrieval.options import Options
-from retrieval.samples import pool
 
 DECIBELS = 48, 21, 12, 6, 0, -6
 # Each step down shrinks the face as well, to this many pixels: SFace shrugs off any JPEG of a large one.
@@ -36,7 +36,7 @@ PICTURES = (50, 64), (14, 48), (8, 40), (5, 32), (3, 28), (2, 24)
 LOOKS = 2
 # One draw of the noise moves a lead by two points either way.
 DRAWS = 8
-Samples = dict[str, Sample]
+Samples = dict[str, Embedding]
 
 
 @dataclass
@@ -62,7 +62,7 @@ def observe(video: Path, kit: Kit, order: int, random: np.random.Generator) -> l
         ]
 
     def see(seen: list, quality: int, pixels: int) -> Samples:
-        samples = []
+        embeddings = []
         for frame, face in seen:
             scale = pixels / (face.box.height * frame.height)
             small = cv2.resize(
@@ -71,15 +71,15 @@ def observe(video: Path, kit: Kit, order: int, random: np.random.Generator) -> l
             spoiled = Frame.from_image(
                 cv2.imdecode(np.frombuffer(jpeg(small, quality), np.uint8), cv2.IMREAD_COLOR)
             )
-            look = look_at(spoiled, replace(face, landmarks=face.landmarks * scale))
-            described = {s.expert: s for s in (*kit.face_describer.describe(look), describe_mouth(look))}
-            samples += described.values()
-        return {sample.expert: sample for sample in pool(samples)}
+            crop = crop_face(spoiled, replace(face, landmarks=face.landmarks * scale))
+            described = {s.expert: s for s in (*kit.face_describer.describe(crop), describe_mouth(crop))}
+            embeddings += described.values()
+        return {embedding.expert: embedding for embedding in pool(embeddings)}
 
     def hear(sound: np.ndarray, decibels: float) -> Samples:
         noise = random.standard_normal(len(sound), np.float32) * sound.std() * 10 ** (-decibels / 20)
-        sample = kit.voice_describer.describe(sound + noise)
-        return {sample.expert: sample}
+        embedding = kit.voice_describer.describe(sound + noise)
+        return {embedding.expert: embedding}
 
     first, last, halves = sights(frames[::order]), sights(frames[::-order]), halves[::order]
     if not first or not last:
@@ -94,18 +94,23 @@ def observe(video: Path, kit: Kit, order: int, random: np.random.Generator) -> l
 def accuracies(subjects: list[Subject], picture: int, sound: int, experts: list[str]) -> dict[str, float]:
     """The percentage of people identified, for each of these experts and each way of fusing them."""
     tests = [subject.faces[picture] | subject.voices[sound] for subject in subjects]
-    cosines, odds, vectors = {}, [], []
+    cosines, log_odds, vectors = {}, [], []
     for expert in experts:
         sides = [test[expert] for test in tests], [subject.enrolled[expert] for subject in subjects]
-        vectors.append([np.array([sample.vector for sample in side]) for side in sides])
+        vectors.append([np.array([embedding.vector for embedding in side]) for side in sides])
         cosines[expert] = vectors[-1][0] @ vectors[-1][1].T
-        trust = np.sqrt(np.outer(*([sample.reliability for sample in side] for side in sides)))
-        odds.append(EXPERTS[expert].odds(cosines[expert], trust))
+        trust = np.sqrt(np.outer(*([embedding.reliability for embedding in side] for side in sides)))
+        log_odds.append(EXPERTS[expert].log_odds(cosines[expert], trust))
     # Early fusion joins the features, each dimension standardised, and compares once.
     test, known = (np.hstack(side) for side in zip(*vectors, strict=True))
     test, known = ((side - known.mean(axis=0)) / known.std(axis=0) for side in (test, known))
     early = test @ known.T / np.linalg.norm(known, axis=1)
-    scores = {**cosines, "average": sum(cosines.values()), "early": early, "ours": sum(weigh_by_margin(odds))}
+    scores = {
+        **cosines,
+        "average": sum(cosines.values()),
+        "early": early,
+        "ours": sum(weigh_by_margin(log_odds)),
+    }
     return {
         name: 100 * np.mean(table.argmax(axis=1) == np.arange(len(table))) for name, table in scores.items()
     }

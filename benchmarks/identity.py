@@ -14,30 +14,32 @@ from collections import Counter, defaultdict
 from contextlib import closing
 from pathlib import Path
 
-from index.database import Database, connect
-from index.evidence import Evidence, Recording, Sample, Shot
-from index.linking import relink
-from index.programme import Appearance, Figure, Programme
-from index.records import Role
-from index.spans import Span
-from index.storing import store
-from index.videos import File, as_path
-from retrieval.enrolment import describe_cast
+from index.identity.linking import regroup
+from index.records.answers import Role
+from index.records.evidence import Embedding, Evidence, Recording, Shot
+from index.records.programme import Appearance, Figure, Programme
+from index.records.spans import Span
+from index.storage.database import Database, connect
+from index.storage.videos import File, as_path
+from index.upkeep.storing import store
+from retrieval.enrolment.cast import describe_cast
 from retrieval.options import Options
 
 
-def describe(folder: Path, options: Options) -> dict[Path, Sample]:
+def describe(folder: Path, options: Options) -> dict[Path, Embedding]:
     files = sorted(folder.glob("*/*"))
     described, _ = describe_cast({str(path): [path] for path in files}, options)
-    samples = {Path(path): sample for path, (sample,) in described.items()}
-    print(f"{len(samples)} of {len(files)} files are usable, of {len({p.parent for p in samples})} people")
-    return samples
+    embeddings = {Path(path): embedding for path, (embedding,) in described.items()}
+    print(
+        f"{len(embeddings)} of {len(files)} files are usable, of {len({p.parent for p in embeddings})} people"
+    )
+    return embeddings
 
 
-def add(db: Database, path: Path, sample: Sample) -> None:
+def add(db: Database, path: Path, embedding: Embedding) -> None:
     span = Span(0, 1)
-    evidence = Evidence(Recording(1), "neural", (Shot(span, 0),), (), (), ())
-    figure = Figure((Appearance(0, span, Role.OFFSCREEN, 1, None, ()),), (), (), (sample,))
+    evidence = Evidence(Recording(1), "neural", (Shot(span, 0),))
+    figure = Figure((Appearance(0, span, Role.OFFSCREEN, 1, None, ()),), (), (), (embedding,))
     with db.writing():
         store(db, File(path, "", path.name), "", evidence, Programme((figure,)))
 
@@ -53,14 +55,14 @@ def judge(db: Database) -> str:
     return f"{sum(len(group) > 1 for group in groups.values())} wrong merges, {together:.1%} together"
 
 
-def measure(samples: dict[Path, Sample], orders: int) -> None:
+def measure(embeddings: dict[Path, Embedding], orders: int) -> None:
     for seed in range(orders):
         with tempfile.TemporaryDirectory() as folder, closing(connect(Path(folder), create=True)) as db:
-            for path in random.Random(seed).sample(sorted(samples), len(samples)):
-                add(db, path, samples[path])
+            for path in random.Random(seed).sample(sorted(embeddings), len(embeddings)):
+                add(db, path, embeddings[path])
             provisional = judge(db)
             with db.writing():
-                relink(db)
+                regroup(db)
             print(f"order {seed}: {provisional}; after relink: {judge(db)}")
 
 

@@ -13,8 +13,8 @@ import numpy as np
 import onnx
 import yaml
 
-from retrieval.networks.files import CAMPPLUS, fetch
-from retrieval.voices.turns import MIN_PAUSE_SECONDS
+from retrieval.analysis.voices.turns import MIN_PAUSE_SECONDS
+from retrieval.models.files import CAMPPLUS, fetch
 
 CHECKPOINT = "segmentation-3.0.ckpt"
 # The best of a sweep on the meetings and the staged programmes together. The usual smallest cluster,

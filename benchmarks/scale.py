@@ -19,13 +19,13 @@ import numpy as np
 
 from benchmarks import synthetic_library as synthetic
 from benchmarks.timing import Usage, retrieve
-from index import vectors
-from index.database import connect
-from index.likeness import EXPERTS
-from index.videos import absolute
+from index.identity.scoring import EXPERTS
+from index.storage import vectors
+from index.storage.database import connect
+from index.storage.videos import absolute
 from retrieval import Library, Options
 from retrieval.batch.recipe import stamp_of, write_recipe
-from retrieval.by_example import describe_photo
+from retrieval.enrolment.examples import describe_photo
 
 GUEST = synthetic.ANCHORS + 1
 # Of the figures that exact search finds, only those this far above neutral can make a link.
@@ -39,7 +39,9 @@ def make(folder: Path, hours: int, video: Path, photo: Path) -> None:
         assert outcome.video, outcome.reason
         figures = sorted(library.analysis(outcome.video).programme.figures, key=lambda f: -len(f.appearances))
     anchors = enumerate(figures[: synthetic.ANCHORS], 1)
-    stars = {n: synthetic.Star(figure.naming and figure.naming.name, figure.samples) for n, figure in anchors}
+    stars = {
+        n: synthetic.Star(figure.naming and figure.naming.name, figure.embeddings) for n, figure in anchors
+    }
     stars[GUEST] = synthetic.Star(None, [describe_photo(photo, Options())])
     with closing(connect(folder, create=True)) as db:
         synthetic.fill(db, hours, stars)

@@ -11,23 +11,35 @@ from functools import wraps
 
 from benchmarks.speed import arguments, videos_in
 from index.errors import RetrieveError
+from retrieval.analysis.kits import choose_kit, load_kit
+from retrieval.analysis.pipeline import analyse
 from retrieval.association import associate
-from retrieval.kits import choose_kit, load_kit
 from retrieval.options import Options
-from retrieval.pipeline import analyse
 
 STAGES = {
     "decoding": ["media.reader:Media.decode"],
-    "shots": ["shots.cuts:ShotFinder.mark_cuts", "shots.cuts:ShotFinder.finish"],
-    "finding faces": ["faces.yunet:YuNet.detect", "faces.viola_jones:ViolaJones.detect"],
-    "following faces": ["faces.tracker:FaceTracker.process_frame"],
-    "describing faces": ["faces.sface:SFace.describe", "faces.classic:ClassicFaces.describe"],
-    "cutting mouths": ["lips.mouths:MouthCutter.cut"],
-    "reading lips": ["lips.reading:LipReading._read_until", "lips.synchrony:SynchronyModel.hear"],
-    "finding captions": ["names.captions:CaptionReader.process_frame"],
-    "reading captions": ["names.lines:Line.read"],
-    "finding speech": ["voices.segmentation:Segmentation._hear", "voices.webrtc:WebRtc.detect"],
-    "describing voices": ["voices.campplus:CamPlusPlus.describe", "voices.mixture:Mixture.describe"],
+    "shots": ["analysis.shots.cuts:ShotFinder.mark_cuts", "analysis.shots.cuts:ShotFinder.finish"],
+    "finding faces": ["analysis.faces.yunet:YuNet.detect", "analysis.faces.viola_jones:ViolaJones.detect"],
+    "following faces": ["analysis.faces.tracker:FaceTracker.process_frame"],
+    "describing faces": [
+        "analysis.faces.sface:SFace.describe",
+        "analysis.faces.classic:ClassicFaces.describe",
+    ],
+    "cutting mouths": ["analysis.faces.mouths:MouthCutter.cut"],
+    "reading lips": [
+        "analysis.lips.reading:LipReading._read_until",
+        "analysis.lips.synchrony:SynchronyModel.hear",
+    ],
+    "finding captions": ["analysis.text.reader:TextReader.process_frame"],
+    "reading captions": ["analysis.text.lines:FollowedLine.read"],
+    "finding speech": [
+        "analysis.voices.segmentation:Segmentation._hear",
+        "analysis.voices.webrtc:WebRtc.detect",
+    ],
+    "describing voices": [
+        "analysis.voices.campplus:CamPlusPlus.describe",
+        "analysis.voices.mixture:Mixture.describe",
+    ],
 }
 
 spent: Counter[str] = Counter()

@@ -19,12 +19,12 @@ from faker import Faker
 from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks.cached import add_options, options_of
-from index.spans import Span
-from retrieval.faces.detection import FaceDetector
-from retrieval.kits import load_kit
+from index.records.spans import Span
+from retrieval.analysis.faces.detection import FaceDetector
+from retrieval.analysis.kits import load_kit
+from retrieval.media.encoding.writer import Writer
 from retrieval.media.reader import Media
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
-from retrieval.media.writer import Writer
 
 WIDTH, HEIGHT, RATE, CAST = 640, 360, 25, 7
 STEP = SAMPLE_RATE // RATE

@@ -20,13 +20,13 @@ from pathlib import Path
 import pysubs2
 
 from benchmarks.cached import add_options, evidence_of, options_of, video_in
-from index.evidence import Evidence
-from index.names import name_key
-from index.spans import Span, intersect, total
+from index.records.evidence import Evidence
+from index.records.names import name_key
+from index.records.spans import Span, intersect, total
 from retrieval.association import associate
-from retrieval.sidecars.rttm import read_rttm
-from retrieval.sidecars.speech import Speech
-from retrieval.sidecars.subtitles import place_subtitles, read_subtitles
+from retrieval.sidecars.speakers.rttm import read_rttm
+from retrieval.sidecars.speakers.speech import Speech
+from retrieval.sidecars.subtitles.tracks import tracks_beside
 
 # The lag at each moment, and how far each cue strays from it at most.
 CASES: dict[str, tuple[Callable[[float], float], float]] = {
@@ -80,10 +80,7 @@ def judge(evidence: Evidence, truth: Sequence[Speech]) -> Counter[str]:
 
 
 def with_subtitles(evidence: Evidence, video: Path) -> Evidence:
-    subtitles, mentions = place_subtitles(
-        read_subtitles(video, None), [], evidence.recording, evidence.turns, evidence.shots
-    )
-    return replace(evidence, subtitles=tuple(subtitles), mentions=tuple(mentions))
+    return replace(evidence, subtitles=tuple(tracks_beside(video, None)))
 
 
 def main() -> None:

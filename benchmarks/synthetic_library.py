@@ -12,11 +12,11 @@ from itertools import product
 
 import numpy as np
 
-from index.database import Database
-from index.evidence import Floats, Sample
-from index.names import name_key
-from index.people import refresh
-from index.vectors import rebuild_files
+from index.identity.people import refresh
+from index.records.evidence import Embedding, Floats
+from index.records.names import name_key
+from index.storage.database import Database
+from index.storage.vectors import rebuild_files
 
 VIDEO_SECONDS, SHOTS, ANCHORS, OTHERS = 1800, 350, 3, 22
 PEOPLE_PER_HOUR = 10
@@ -33,7 +33,7 @@ class Star:
     """A real person to put among the synthetic ones, so that real files find someone."""
 
     name: str | None
-    samples: Sequence[Sample]
+    embeddings: Sequence[Embedding]
 
 
 def name_of(person: int) -> str:
@@ -75,7 +75,7 @@ def fill(db: Database, hours: int, stars: dict[int, Star]) -> None:
         for expert, (_, share, _, same) in EXPERTS.items():
             cores = cores_of(expert, people)
             for person, star in stars.items():
-                cores[person] = next((s.vector for s in star.samples if s.expert == expert), cores[person])
+                cores[person] = next((s.vector for s in star.embeddings if s.expert == expert), cores[person])
             figures = np.flatnonzero(chance.random(cast.size) < share)
             vectors = blend(cores[cast.ravel()[figures]], same, chance).astype("<f2")
             db.executemany(
@@ -94,7 +94,8 @@ def _fill_videos(db: Database, count: int) -> None:
         path = f"/archive/{date.year}/news_{n:05}.mxf".encode()
         facts = (n, f"{n:064x}", path, VIDEO_SECONDS, date.isoformat(), f"Channel {n % 8}", f"Show {n % 50}")
         db.run(
-            "INSERT INTO videos VALUES (?, ?, ?, 'neural', '{}', ?, 1280, 720, 25, 1, NULL, '[]', ?, ?, ?)",
+            """INSERT INTO videos
+               VALUES (?, ?, ?, 'neural', '{}', ?, 1280, 720, 25, 1, NULL, '[]', ?, ?, ?, '{}')""",
             *facts,
         )
         db.run("INSERT INTO files VALUES (?, ?, ?)", path, n, str(n))

@@ -21,8 +21,8 @@ from piper import PiperVoice
 from scipy.ndimage import gaussian_filter1d
 from scipy.signal import resample_poly, stft
 
+from retrieval.media.encoding.writer import Writer
 from retrieval.media.soundtrack import SAMPLE_RATE
-from retrieval.media.writer import Writer
 
 HERE, DATA = Path(__file__).parent, Path(matplotlib.get_data_path())
 WIDTH, HEIGHT, RATE = 640, 360, 25

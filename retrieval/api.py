@@ -5,26 +5,37 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from index import browsing, files, people, pictures, videos
-from index.database import FILE_NAME, Database, connect
 from index.errors import RetrieveError
-from index.people import NobodyFound
-from index.ranking import list_people
-from index.records import Broadcast, Edit, Failure, Hit, Person, Reason, Role, Suggestions, Video
-from index.scope import Scope, list_videos, narrowed
-from index.search import Order, Query, search, video_hits
+from index.identity import people
+from index.identity.people import NobodyFound
+from index.query import browsing, pictures
+from index.query.ranking import list_people
+from index.query.scope import Scope, list_videos, narrowed
+from index.query.search import Order, Query, search, video_hits
+from index.records.analysis import Analysis
+from index.records.answers import (
+    Broadcast,
+    Edit,
+    Failure,
+    Hit,
+    Person,
+    Reason,
+    Role,
+    Suggestions,
+    Video,
+)
+from index.storage import videos
+from index.storage.database import FILE_NAME, Database, connect
+from index.upkeep import files
 from retrieval.batch.settings import Batch, Hooks, Outcome, Status
 from retrieval.exports.formats import Progress, write_hits, write_video
 from retrieval.options import Options
 
 if TYPE_CHECKING:
-    from index.checking import Checkup
-    from index.evidence import Evidence
-    from index.programme import Programme
+    from index.upkeep.checking import Checkup
 
 __all__ = [
     "Analysis", "Batch", "Broadcast", "Edit", "Failure", "Hit", "Hooks", "Library", "NobodyFound", "Options",
@@ -33,16 +44,6 @@ __all__ = [
 ]  # fmt: skip
 
 _EVERYTHING, _EVERYWHERE, _DEFAULTS, _ALL_CORES, _QUIET = Query(), Scope(), Options(), Batch(), Hooks()
-
-
-@dataclass(frozen=True)
-class Analysis:
-    """All that is stored about a video. `Hit.figure` is a position in the programme's figures."""
-
-    video: Video
-    evidence: Evidence
-    programme: Programme
-    hits: list[Hit]
 
 
 class Library:
@@ -97,13 +98,13 @@ class Library:
         options: Options = _DEFAULTS,
     ) -> list[Hit]:
         """The hits of whoever is in a photo, a voice clip or both. A stranger has none."""
-        from index.linking import people_like
-        from retrieval.by_example import describe_photo, describe_voice
+        from index.identity.linking import people_like
+        from retrieval.enrolment.examples import describe_photo, describe_voice
 
         examples = ((describe_photo, face), (describe_voice, voice))
-        samples = [describe(path, options) for describe, path in examples if path]
+        embeddings = [describe(path, options) for describe, path in examples if path]
         with self._reading() as db:
-            return search(db, people_like(db, samples), query)
+            return search(db, people_like(db, embeddings), query)
 
     def people(
         self, scope: Scope = _EVERYWHERE, named: bool | None = None, limit: int | None = None, offset: int = 0
@@ -122,7 +123,7 @@ class Library:
             return people.person_by_id(db, people.find_person(db, who))
 
     def suggestions(self, who: str) -> Suggestions:
-        from index.linking import suggest
+        from index.identity.linking import suggest
 
         with self._reading() as db:
             return suggest(db, people.find_person(db, who))
@@ -155,7 +156,7 @@ class Library:
             )
 
     def analysis(self, video: Video) -> Analysis:
-        from index.packing import load_analysis
+        from index.storage.serialisation import load_analysis
 
         with self._reading() as db:
             return Analysis(video, *load_analysis(db, video), video_hits(db, video.id))
@@ -177,8 +178,8 @@ class Library:
             return video_hits(db, video.id)
 
     def people_in_photo(self, photo: Path, options: Options = _DEFAULTS) -> list[Person]:
-        from index.linking import people_like
-        from retrieval.by_example import describe_photo
+        from index.identity.linking import people_like
+        from retrieval.enrolment.examples import describe_photo
 
         face = describe_photo(photo, options)
         with self._reading() as db:
@@ -192,7 +193,7 @@ class Library:
         with self._reading() as db:
             return browsing.complete(db, typed, limit)
 
-    def readings(self, who: str, limit: int) -> list[browsing.Reading]:
+    def readings(self, who: str, limit: int) -> list[browsing.NameSource]:
         with self._reading() as db:
             return browsing.readings(db, people.find_person(db, who), limit)
 
@@ -208,17 +209,17 @@ class Library:
         self, cast: Mapping[str, Sequence[Path]], options: Options = _DEFAULTS
     ) -> tuple[list[Person], list[Failure]]:
         """Name people from their photos and voice clips. Returns them, and the files that were unusable."""
-        from index.edits import enroll_people
-        from retrieval.enrolment import describe_cast
+        from index.corrections.edits import enroll_people
+        from retrieval.enrolment.cast import describe_cast
 
-        samples, failures = describe_cast(cast, options)
-        if not samples:
+        embeddings, failures = describe_cast(cast, options)
+        if not embeddings:
             return [], failures
         with self._writing(create=True) as db:
-            return [people.person_by_id(db, person) for person in enroll_people(db, samples)], failures
+            return [people.person_by_id(db, person) for person in enroll_people(db, embeddings)], failures
 
     def name(self, who: str, name: str, aliases: Sequence[str] = ()) -> Person:
-        from index.edits import name_person
+        from index.corrections.edits import name_person
 
         with self._writing() as db:
             name_person(db, person := people.find_person(db, who), name, aliases)
@@ -226,7 +227,7 @@ class Library:
 
     def merge(self, who: str, *others: str) -> Person:
         """Make one person of several. A name given alone stands for everyone who carries it."""
-        from index.edits import merge_people
+        from index.corrections.edits import merge_people
 
         with self._writing() as db:
             ids = (
@@ -238,7 +239,7 @@ class Library:
 
     def split(self, who: str, parts: Iterable[Video | Hit]) -> Person:
         """Say that these hits, or whoever they are in these videos, are someone else. Returns that person."""
-        from index.edits import split_person
+        from index.corrections.edits import split_person
 
         parts = list(parts)
         whole = [part.id for part in parts if isinstance(part, Video)]
@@ -247,20 +248,20 @@ class Library:
             return people.person_by_id(db, split_person(db, people.find_person(db, who), whole, hits))
 
     def undo(self) -> Edit:
-        from index.edits import undo_edit
+        from index.corrections.edits import undo_edit
 
         with self._writing() as db:
             return undo_edit(db)
 
     def edits(self) -> list[Edit]:
-        from index.edits import list_edits
+        from index.corrections.edits import list_edits
 
         with self._reading() as db:
             return list_edits(db)
 
     def forget(self, who: str) -> None:
         """Erase a person for good."""
-        from index.forgetting import forget_person, shred
+        from index.corrections.forgetting import forget_person, shred
 
         with self._writing() as db:
             forget_person(db, people.find_person(db, who))
@@ -271,18 +272,17 @@ class Library:
         with self._writing() as db:
             files.remove_paths(db, map(Path, paths))
 
-    def relink(self) -> None:
-        """Regroup everyone from the stored faces, voices and names. Edits stand."""
-        from index.linking import relink
+    def relink(self, hooks: Hooks = _QUIET) -> None:
+        """Work out roles, names and people again from the stored evidence. Edits and erasures stand."""
+        from retrieval.batch.relinking import relink
 
-        with self._writing() as db:
-            relink(db)
+        relink(self._db(), hooks.progress)
 
     def check(self) -> Checkup:
         """Verify the library and rebuild its FAISS files."""
-        from index.checking import check_library
-        from index.forgetting import shred
-        from index.vectors import rebuild_files
+        from index.corrections.forgetting import shred
+        from index.storage.vectors import rebuild_files
+        from index.upkeep.checking import check_library
 
         if not self.exists:
             raise RetrieveError(f"{self.folder}: there is no library here.")

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests import made_up
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -29,3 +31,9 @@ def corpus():
 def interruptible():
     """A shell's background job ignores Ctrl-C, and the commands that the tests start would inherit that."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture
+def made_up_videos(monkeypatch):
+    """Indexing reads the files of `made_up.write_video` in place of real ones."""
+    monkeypatch.setattr("retrieval.batch.indexing.examine", made_up.examine)

@@ -10,25 +10,38 @@ from pathlib import Path
 
 import numpy as np
 
-from index.box import Box
 from index.errors import RetrieveError
-from index.evidence import Evidence, Mention, Recording, Sample, Shot, Subtitle, Track, Turn
-from index.programme import Appearance, Figure, Naming, Programme
-from index.records import Role
-from index.spans import Span
-from retrieval import Batch, Options
+from index.records.answers import Role
+from index.records.box import Box
+from index.records.evidence import (
+    MOST_LAG,
+    CueLine,
+    Embedding,
+    Evidence,
+    Recording,
+    Shot,
+    SubtitleCue,
+    SubtitleTrack,
+    TextLine,
+    Track,
+    Turn,
+)
+from index.records.mentions import Mention
+from index.records.programme import Appearance, Figure, Lags, Naming, Programme, Subtitle
+from index.records.spans import Span
+from index.records.stages import STAGES
+from retrieval import Options
 
 SHOT_SECONDS = 10.0
 SIZES = {"sface": 128, "campplus": 192}
-BATCH = Batch(analysis="tests.made_up:examine")
 CLASSIC = Options(kit="classic")
 ROOT = Path(__file__).parent.parent
 # The `retrieve` command, for made-up videos. Run it in ROOT.
 COMMAND = [
     sys.executable,
     "-c",
-    "import functools, retrieval.cli as cli;"
-    f"cli.indexing.Batch = functools.partial(cli.indexing.Batch, analysis={BATCH.analysis!r}); cli.main()",
+    "from retrieval import batch, cli; import retrieval.batch.indexing, tests.made_up;"
+    "batch.indexing.examine = tests.made_up.examine; cli.main()",
 ]
 
 
@@ -37,12 +50,12 @@ def direction(seed, size):
     return (vector / np.linalg.norm(vector)).astype(np.float32)
 
 
-def sample(expert, human, take="", likeness=0.9, reliability=0.95):
+def embedding(expert, human, take="", likeness=0.9, reliability=0.95):
     """Two takes of one human have about this similarity. "a+b" is halfway between two humans."""
     core = sum(direction(f"{expert} {one}", SIZES[expert]) for one in human.split("+"))
     noise = direction(f"{expert} {human} {take}", SIZES[expert])
     vector = likeness**0.5 * core / np.linalg.norm(core) + (1 - likeness) ** 0.5 * noise
-    return Sample(expert, (vector / np.linalg.norm(vector)).astype(np.float32), reliability)
+    return Embedding(expert, (vector / np.linalg.norm(vector)).astype(np.float32), reliability)
 
 
 def part(human, name=None, shots=None, role="speaking", **more):
@@ -57,9 +70,13 @@ def analysis(take, parts, kit="neural", shift=0.0, **recording):
     shots = [Span(n * SHOT_SECONDS, (n + 1) * SHOT_SECONDS) for n in range(count)]
     for n, p in enumerate(parts):
         role, quality = Role(p["role"]), (p.get("likeness", 0.9), p.get("reliability", 0.95))
-        face = () if role is Role.OFFSCREEN else (sample("sface", p.get("face", p["human"]), take, *quality),)
+        face = (
+            () if role is Role.OFFSCREEN else (embedding("sface", p.get("face", p["human"]), take, *quality),)
+        )
         voice = (
-            () if role is Role.SILENT else (sample("campplus", p.get("voice", p["human"]), take, *quality),)
+            ()
+            if role is Role.SILENT
+            else (embedding("campplus", p.get("voice", p["human"]), take, *quality),)
         )
         if kit == "classic":
             face, voice = ([replace(s, expert=f"classic {s.expert}") for s in side] for side in (face, voice))
@@ -71,15 +88,17 @@ def analysis(take, parts, kit="neural", shift=0.0, **recording):
         for shot, span in spans.items():
             if face:
                 times, lips = np.array([span.start], np.float32), np.ones(250, np.float32)
+                agreement = np.full((250, 2 * MOST_LAG + 1), 20, np.int8)
                 boxes = np.array([box], np.float32)
-                tracks.append(Track(shot, span, times, boxes, tuple(face), lips, lips, lips, portrait))
+                tracks.append(Track(shot, span, times, boxes, tuple(face), lips, agreement, lips, portrait))
             if voice:
                 turns.append(Turn(span, tuple(voice)))
         mentions += [
             Mention(name, "caption", first, 0.9, box=box) for name in (p["name"], p.get("maybe")) if name
         ]
         for k, text in enumerate(p.get("says", ())):
-            subtitles.append(Subtitle(Span(first.start + 4 * k, first.start + 4 * k + 3.5), text))
+            span = Span(first.start + 4 * k, first.start + 4 * k + 3.5)
+            subtitles.append(Subtitle(span, text, ((0, len(subtitles), 0),)))
         figures.append(
             Figure(
                 tuple(
@@ -104,10 +123,10 @@ def analysis(take, parts, kit="neural", shift=0.0, **recording):
         tuple(Shot(span, 0, f"picture of {' '.join(pictured[n])}".encode()) for n, span in enumerate(shots)),
         tuple(tracks),
         tuple(turns),
-        tuple(mentions),
-        subtitles=tuple(subtitles),
+        tuple(TextLine(m.name, m.box, m.span) for m in mentions if m.box),
+        (SubtitleTrack(tuple(SubtitleCue(s.span, (CueLine(s.text),)) for s in subtitles)),),
     )
-    return evidence, Programme(tuple(figures))
+    return evidence, Programme(tuple(figures), tuple(mentions), tuple(subtitles), Lags(0, (0,) * len(tracks)))
 
 
 def write_video(path, *parts, **behaviour):
@@ -136,4 +155,5 @@ def examine(path, options, progress):
     lost = tuple(Span(*span) for span in video.get("lost", ()))
     # Whatever the kit, the vectors are of the kind that links people.
     evidence, programme = analysis(video["take"], parts, lost=lost, tags=video.get("tags", {}))
-    return replace(evidence, kit=options.kit), programme
+    stages = STAGES | json.loads(os.environ.get("MADE_UP_STAGES", "{}"))
+    return replace(evidence, kit=options.kit, stages=stages), programme

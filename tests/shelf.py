@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from index.storing import store
-from index.vectors import update_files
-from index.videos import File, set_broadcast
+from index.identity.linking import regroup
+from index.storage.vectors import update_files
+from index.storage.videos import File, set_broadcast
+from index.upkeep.storing import store
 from retrieval import Broadcast, Library, Query
-from tests.made_up import analysis, sample
+from tests.made_up import analysis, embedding
 
 
 class Shelf(Library):
@@ -18,10 +19,15 @@ class Shelf(Library):
         return self.video(stem)
 
     def enroll_face(self, name, human):
-        from index.edits import enroll_people
+        from index.corrections.edits import enroll_people
 
         with self._writing(create=True) as db:
-            return f"p{enroll_people(db, {name: [sample('sface', human, 'photo')]})[0]}"
+            return f"p{enroll_people(db, {name: [embedding('sface', human, 'photo')]})[0]}"
+
+    def regroup(self):
+        """The second half of `relink`. The first would replace the made-up programmes."""
+        with self._writing() as db:
+            regroup(db)
 
     def where(self, who, **query):
         return sorted((hit.video.path.stem, hit.shot) for hit in self.query(who, Query(**query)))

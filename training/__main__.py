@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import torch
 
-from retrieval.lips.synchrony import BANDS, SEEN, TOWERS
+from retrieval.analysis.lips.synchrony import BANDS, SEEN, TOWERS
 from training.evaluate import two_face_trials
 from training.fit import Towers, fit
 from training.footage import Clip, load_clips

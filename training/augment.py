@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from retrieval.lips.mouths import SIDE
-from retrieval.lips.synchrony import BANDS, ROWS_PER_STEP, SEEN, middle
+from retrieval.analysis.faces.mouths import SIDE
+from retrieval.analysis.lips.synchrony import BANDS, ROWS_PER_STEP, SEEN, middle
 from training.footage import Clip
 
 STEPS = 32

@@ -9,31 +9,31 @@ import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
 
-from index.spans import Span
-from retrieval.faces.classic import FEATURES
-from retrieval.faces.detection import Detection, Look
-from retrieval.faces.looks import look_at
-from retrieval.faces.viola_jones import ViolaJones
-from retrieval.lips.identity import mouth_features
+from index.records.spans import Span
+from retrieval.analysis.faces.classic import FEATURES
+from retrieval.analysis.faces.crops import crop_face
+from retrieval.analysis.faces.detection import Detection, FaceCrop
+from retrieval.analysis.faces.mouth_identity import mouth_features
+from retrieval.analysis.faces.viola_jones import ViolaJones
+from retrieval.analysis.voices.mixture import BANDS, cepstra, supervector
+from retrieval.analysis.voices.spectra import log_mel
 from retrieval.media.frame import Frame
 from retrieval.media.reader import Media
 from retrieval.media.soundtrack import Soundtrack
-from retrieval.projection import TABLES
-from retrieval.voices.mixture import BANDS, cepstra, supervector
-from retrieval.voices.spectra import log_mel
+from retrieval.models.projection import TABLES
 
 COMPONENTS = 32
 DIMENSIONS = {"sift": 96, "eigenface": 64, "clothing": 48, "mouth": 32, "gmm": 128}
 # The share of one person's variation that is taken to be the same in every direction.
 SHRINKAGE = 0.3
-LOOKS_OF_A_PHOTO, LOOKS_OF_A_PERSON = 4, 24
+CROPS_OF_A_PHOTO, CROPS_OF_A_PERSON = 4, 24
 CHUNK_ROWS = 200
 # Each voice is also heard this far above noise. Otherwise all who share a noisy programme sound alike.
 NOISE_DECIBELS = 35, 28, 22, 16, 10
 
 
 def fit_projection(sittings: list[np.ndarray], dimensions: int) -> tuple[np.ndarray, np.ndarray]:
-    """The mean and basis. A sitting is several samples of one person on one occasion."""
+    """The mean and basis. A sitting is several embeddings of one person on one occasion."""
     pca = PCA(dimensions, random_state=0).fit(np.vstack(sittings))
     wobble = np.vstack([pca.transform(sitting) - pca.transform(sitting).mean(axis=0) for sitting in sittings])
     spreads, axes = np.linalg.eigh(np.cov(wobble.T))
@@ -41,7 +41,9 @@ def fit_projection(sittings: list[np.ndarray], dimensions: int) -> tuple[np.ndar
     return pca.mean_, basis / np.abs(basis).max()
 
 
-def looks_in(frame: Frame, detector: ViolaJones, count: int, random: np.random.Generator) -> Iterator[Look]:
+def crops_in(
+    frame: Frame, detector: ViolaJones, count: int, random: np.random.Generator
+) -> Iterator[FaceCrop]:
     """The main face, as a detector might have placed it at other moments."""
     if faces := detector.detect(frame, [], 1.0):
         face = max(faces, key=lambda face: face.box.area)
@@ -52,7 +54,7 @@ def looks_in(frame: Frame, detector: ViolaJones, count: int, random: np.random.G
                 + centre
                 + random.normal(0, 0.015 * size, 2)
             )
-            yield look_at(frame, Detection(face.box, marks, face.confidence))
+            yield crop_face(frame, Detection(face.box, marks, face.confidence))
 
 
 def read(path: Path) -> tuple[list[Frame], np.ndarray]:
@@ -76,15 +78,15 @@ def fit(talking: list[Path], photos: list[Path], voices: list[Path]) -> dict[str
     for person in talking + voices:
         frames, sounds = zip(*(read(path) for path in sorted(person.iterdir())[:6]), strict=True)
         speech.append(np.concatenate(sounds))
-        picked = [frame for clip in frames for frame in clip][:LOOKS_OF_A_PERSON]
-        sittings.append([look for frame in picked for look in looks_in(frame, detector, 2, random)])
+        picked = [frame for clip in frames for frame in clip][:CROPS_OF_A_PERSON]
+        sittings.append([crop for frame in picked for crop in crops_in(frame, detector, 2, random)])
     for photo in (path for person in photos for path in sorted(person.iterdir())):
         sittings.append(
-            list(looks_in(Frame.from_image(cv2.imread(str(photo))), detector, LOOKS_OF_A_PHOTO, random))
+            list(crops_in(Frame.from_image(cv2.imread(str(photo))), detector, CROPS_OF_A_PHOTO, random))
         )
 
-    samples = {
-        expert: [np.array([features(look) for look in looks]) for looks in sittings if looks]
+    embeddings = {
+        expert: [np.array([features(crop) for crop in crops]) for crops in sittings if crops]
         for expert, features in {**FEATURES, "mouth": mouth_features}.items()
     }
     spectra = [
@@ -94,7 +96,7 @@ def fit(talking: list[Path], photos: list[Path], voices: list[Path]) -> dict[str
     frames = np.vstack([cepstra(rows[:1500])[:: 2 * len(takes)] for takes in spectra for rows in takes])
     mixture = GaussianMixture(COMPONENTS, covariance_type="diag", max_iter=40, random_state=0).fit(frames)
     gaussians = mixture.weights_, mixture.means_, mixture.covariances_
-    samples["gmm"] = [
+    embeddings["gmm"] = [
         np.array(
             [supervector(cepstra(rows[at : at + CHUNK_ROWS]), *gaussians) for rows in takes for at in starts]
         )
@@ -102,7 +104,7 @@ def fit(talking: list[Path], photos: list[Path], voices: list[Path]) -> dict[str
         if (starts := range(0, len(takes[0]) - CHUNK_ROWS, CHUNK_ROWS // 4)[:40])
     ]
     tables = dict(zip(("gmm_weights", "gmm_means", "gmm_variances"), gaussians, strict=True))
-    for expert, of_expert in samples.items():
+    for expert, of_expert in embeddings.items():
         tables[f"{expert}_mean"], tables[f"{expert}_basis"] = fit_projection(of_expert, DIMENSIONS[expert])
     return tables
 

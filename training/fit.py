@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from retrieval.lips.synchrony import middle
+from retrieval.analysis.lips.synchrony import middle
 from training.augment import window
 from training.footage import Clip
 from training.towers import MouthTower, SoundTower

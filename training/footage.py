@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from index.evidence import LIP_RATE
-from index.spans import Span, subtract
-from retrieval.faces.detection import FaceDetector, Look
-from retrieval.faces.tracker import FaceTracker
-from retrieval.faces.viola_jones import ViolaJones
-from retrieval.faces.yunet import YuNet
-from retrieval.lips.synchrony import sound_of_steps, spectrum
+from index.records.evidence import LIP_RATE
+from index.records.spans import Span, subtract
+from retrieval.analysis.faces.detection import FaceCrop, FaceDetector
+from retrieval.analysis.faces.tracker import FaceTracker
+from retrieval.analysis.faces.viola_jones import ViolaJones
+from retrieval.analysis.faces.yunet import YuNet
+from retrieval.analysis.lips.synchrony import sound_of_steps, spectrum
+from retrieval.analysis.shots.cuts import ShotFinder
 from retrieval.media.reader import Media
 from retrieval.media.soundtrack import Soundtrack
-from retrieval.shots.cuts import ShotFinder
 
 # Long stretches are cut into clips, so that a dubbed or silent part can be left out alone.
 MIN_SECONDS, MAX_SECONDS = 1.6, 8.0
@@ -43,7 +43,7 @@ class _Crops(list[np.ndarray]):
 class _Undescribed:
     different = 0.0
 
-    def describe(self, look: Look) -> tuple[()]:
+    def describe(self, crop: FaceCrop) -> tuple[()]:
         return ()
 
 
@@ -65,16 +65,16 @@ def _cut(video: Path, person: str, trusted: bool, detector: FaceDetector) -> lis
         tracker = FaceTracker(detector, _Undescribed(), workers, _Crops)
         for frame, starts_shot in ShotFinder().mark_cuts(media.decode(soundtrack)):
             tracker.process_frame(frame, starts_shot)
-        trails = tracker.finish(media.recording.seconds)
-        for trail in trails:
-            origin = round(trail.span.start * LIP_RATE)
-            seen = trail.span.within(Span(0.0, (origin + len(trail.mouths)) / LIP_RATE))
-            for alone in subtract([seen], [other.span for other in trails if other is not trail]):
+        tracklets = tracker.finish(media.recording.seconds)
+        for tracklet in tracklets:
+            origin = round(tracklet.span.start * LIP_RATE)
+            seen = tracklet.span.within(Span(0.0, (origin + len(tracklet.mouths)) / LIP_RATE))
+            for alone in subtract([seen], [other.span for other in tracklets if other is not tracklet]):
                 if alone.seconds < MIN_SECONDS:
                     continue
                 steps = np.arange(round(alone.start * LIP_RATE), round(alone.end * LIP_RATE))
                 for part in np.array_split(steps, np.ceil(alone.seconds / MAX_SECONDS)):
-                    mouths = np.array(trail.mouths[part[0] - origin : part[-1] + 1 - origin])
+                    mouths = np.array(tracklet.mouths[part[0] - origin : part[-1] + 1 - origin])
                     rows = spectrum(sound_of_steps(soundtrack, int(part[0]), len(part)))
                     clips.append(Clip(person, video.name, type(detector).__name__, trusted, mouths, rows))
     return clips

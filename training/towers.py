@@ -6,7 +6,7 @@ from scipy.fft import dct
 from torch import Tensor, nn
 from torch.nn import functional
 
-from retrieval.lips.synchrony import BANDS, ROWS_PER_STEP
+from retrieval.analysis.lips.synchrony import BANDS, ROWS_PER_STEP
 
 WIDTH, OUTPUTS = 64, 16
 # Cepstra kept of each spectrum: its envelope, which the mouth shapes, without the pitch, which it does not.

@@ -9,16 +9,16 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import logit
 
-from index.box import Box
-from index.evidence import Floats, Shot
-from index.names import fits, name_key, name_words
-from index.spans import Span, overlapping_pairs
-from retrieval.association.meetings import OUT_OF_SYNC, Meeting
+from index.experts import pooling
+from index.experts.calibration import EXPERTS
+from index.records.box import Box
+from index.records.evidence import Floats, Shot
+from index.records.names import fits, name_key, name_words
+from index.records.spans import Span, overlapping_pairs
+from retrieval.association.cooccurrences import OUT_OF_SYNC, Cooccurrence
+from retrieval.association.lips import MOTION_LOG_ODDS, is_photograph
 from retrieval.association.naming import Claim, firm_claims
 from retrieval.association.nodes import Groups, Nodes
-from retrieval.experts import EXPERTS
-from retrieval.lips.odds import MOTION_ODDS, is_photograph
-from retrieval.samples import pooled_reliability
 
 # One row for each set of nodes, with a 1 for each member.
 Sets: TypeAlias = csr_array
@@ -31,8 +31,8 @@ CONSTANCY, CONSTANCY_SECONDS = 1.5, 10.0
 # A narrator is heard over many faces, and one may match by chance, so each must do more to claim the voice.
 PASSER_BY = 0.002
 PRIOR = float(logit(STRANGERS))
-# People are heard over their own silent pictures, so a meeting, or a still mouth, says only so much.
-MEETING_LIMITS = -2.5, 7.0
+# People are heard over their own silent pictures, so one co-occurrence, or a still mouth, says only so much.
+COOCCURRENCE_LIMITS = -2.5, 7.0
 STILL_MOUTH = -3.0
 MOST_SYNCHRONY = 12.0
 # Two live faces at once. Only the very same face, as on a video wall, outweighs this.
@@ -49,33 +49,37 @@ NEVER = -100.0
 class Cue(Protocol):
     name: str
 
-    def odds(self, these: Sets, those: Sets) -> Floats:
+    def log_odds(self, these: Sets, those: Sets) -> Floats:
         """One row for each of these sets, and one column for each of those."""
 
 
-class Likeness:
-    """One expert's opinion of the sets' pooled samples."""
+class ExpertCue:
+    """One expert's opinion of the sets' pooled embeddings."""
 
     def __init__(self, expert: str, nodes: Nodes) -> None:
         self._expert = EXPERTS[expert]
         self.name = self._expert.cue
-        found = {node: s for node, samples in enumerate(nodes.samples) for s in samples if s.expert == expert}
-        rows = [[s.reliability, s.reliability**2, *(s.reliability**2 * s.vector)] for s in found.values()]
+        found = {
+            node: s
+            for node, embeddings in enumerate(nodes.embeddings)
+            for s in embeddings
+            if s.expert == expert
+        }
+        rows = [pooling.summands(embedding) for embedding in found.values()]
         self._sums = np.zeros((len(nodes), len(rows[0])), np.float32)
         self._sums[list(found)] = rows
 
-    def odds(self, these: Sets, those: Sets) -> Floats:
+    def log_odds(self, these: Sets, those: Sets) -> Floats:
         (ours, our_trust), (theirs, their_trust) = self._pool(these), self._pool(those)
-        odds = np.zeros((len(ours), len(theirs)), np.float32)
+        log_odds = np.zeros((len(ours), len(theirs)), np.float32)
         rows, columns = np.flatnonzero(our_trust), np.flatnonzero(their_trust)
         reliability = np.sqrt(np.outer(our_trust[rows], their_trust[columns]))
-        odds[np.ix_(rows, columns)] = self._expert.odds(ours[rows] @ theirs[columns].T, reliability)
-        return odds
+        log_odds[np.ix_(rows, columns)] = self._expert.log_odds(ours[rows] @ theirs[columns].T, reliability)
+        return log_odds
 
     def _pool(self, sets: Sets) -> tuple[Floats, Floats]:
         sums = sets @ self._sums
-        vectors = sums[:, 2:] / (np.linalg.norm(sums[:, 2:], axis=1, keepdims=True) + 1e-9)
-        return vectors, pooled_reliability(sums[:, 0], sums[:, 1])
+        return pooling.direction(sums), pooling.reliability(sums)
 
 
 class Links:
@@ -86,7 +90,7 @@ class Links:
         one_way = _matrix(links, (len(nodes), len(nodes)))
         self._links = one_way + one_way.T
 
-    def odds(self, these: Sets, those: Sets) -> Floats:
+    def log_odds(self, these: Sets, those: Sets) -> Floats:
         return np.asarray((these @ self._links @ those.T).toarray().clip(*self._limits))
 
 
@@ -95,24 +99,22 @@ class ScreenTime:
 
     name = "screen time"
 
-    def __init__(self, nodes: Nodes, meetings: Sequence[Meeting]) -> None:
-        links = ((nodes.of_turn(m.turn), m.track, m.span.seconds * m.prominence) for m in meetings)
+    def __init__(self, nodes: Nodes, cooccurrences: Sequence[Cooccurrence]) -> None:
+        links = ((nodes.of_turn(m.turn), m.track, m.span.seconds * m.prominence) for m in cooccurrences)
         self._over = _matrix(links, (len(nodes), len(nodes)))
-        self._speech = np.array(
-            [0.0] * len(nodes.tracks) + [turn.span.seconds for turn in nodes.turns], np.float32
-        )
+        self._speech = np.array([span.seconds for span in nodes.spans], np.float32) * nodes.is_heard
 
-    def odds(self, these: Sets, those: Sets) -> Floats:
+    def log_odds(self, these: Sets, those: Sets) -> Floats:
         ours, theirs = self._heard_over(these, those).toarray(), self._heard_over(those, these).T.toarray()
         return np.asarray(np.where(np.abs(ours) > np.abs(theirs), ours, theirs))
 
     def _heard_over(self, voices: Sets, faces: Sets) -> csr_array:
-        odds = (voices @ self._over @ faces.T).tocoo()
-        share = odds.data / (voices @ self._speech)[odds.row]
-        constancy = CONSTANCY * share**2 * (1 - np.exp(-odds.data / CONSTANCY_SECONDS))
-        least = np.where(voices @ (self._speech == 0), STRANGERS, PASSER_BY)[odds.row]
-        odds.data = logit(least + (COMPANIONS - least) * share) - PRIOR + constancy
-        return odds
+        log_odds = (voices @ self._over @ faces.T).tocoo()
+        share = log_odds.data / (voices @ self._speech)[log_odds.row]
+        constancy = CONSTANCY * share**2 * (1 - np.exp(-log_odds.data / CONSTANCY_SECONDS))
+        least = np.where(voices @ (self._speech == 0), STRANGERS, PASSER_BY)[log_odds.row]
+        log_odds.data = logit(least + (COMPANIONS - least) * share) - PRIOR + constancy
+        return log_odds
 
 
 class Tags:
@@ -122,32 +124,38 @@ class Tags:
         self.name = name
         self._tags = _matrix(((node, tag, 1.0) for node, tag in tagged), (len(nodes), len(table)))
         self._verdicts = [
-            (odds, csr_array(table == odds, dtype=np.float32)) for odds in np.unique(table)[::-1] if odds
+            (log_odds, csr_array(table == log_odds, dtype=np.float32))
+            for log_odds in np.unique(table)[::-1]
+            if log_odds
         ]
 
-    def odds(self, these: Sets, those: Sets) -> Floats:
-        odds = np.zeros((these.shape[0], those.shape[0]), np.float32)
+    def log_odds(self, these: Sets, those: Sets) -> Floats:
+        log_odds = np.zeros((these.shape[0], those.shape[0]), np.float32)
         for verdict, pairs in self._verdicts:
-            odds[(these @ self._tags @ pairs @ (those @ self._tags).T).nonzero()] = verdict
-        return odds
+            log_odds[(these @ self._tags @ pairs @ (those @ self._tags).T).nonzero()] = verdict
+        return log_odds
 
 
-def gather_cues(nodes: Nodes, meetings: Sequence[Meeting], shots: Sequence[Shot]) -> list[Cue]:
-    experts = sorted({sample.expert for samples in nodes.samples for sample in samples})
+def gather_cues(nodes: Nodes, cooccurrences: Sequence[Cooccurrence], shots: Sequence[Shot]) -> list[Cue]:
+    experts = sorted({embedding.expert for embeddings in nodes.embeddings for embedding in embeddings})
     synchrony = (
-        (m.track, nodes.of_turn(m.turn), float(np.clip(m.synchrony, *MEETING_LIMITS))) for m in meetings
+        (m.track, nodes.of_turn(m.turn), float(np.clip(m.synchrony, *COOCCURRENCE_LIMITS)))
+        for m in cooccurrences
     )
-    motion = ((m.track, nodes.of_turn(m.turn), float(np.clip(m.motion, *MEETING_LIMITS))) for m in meetings)
+    motion = (
+        (m.track, nodes.of_turn(m.turn), float(np.clip(m.motion, *COOCCURRENCE_LIMITS)))
+        for m in cooccurrences
+    )
     live = {node: track.span for node, track in enumerate(nodes.tracks) if not is_photograph(track)}
     speech = {nodes.of_turn(position): turn.span for position, turn in enumerate(nodes.turns)}
     labels = {label: tag for tag, label in enumerate(sorted({label for label in nodes.labels if label}))}
     labelled = [(node, labels[label]) for node, label in enumerate(nodes.labels) if label]
     same_label = np.eye(len(labels), dtype=np.float32)
     return [
-        *(Likeness(expert, nodes) for expert in experts),
+        *(ExpertCue(expert, nodes) for expert in experts),
         Links("synchrony", nodes, synchrony, (OUT_OF_SYNC, MOST_SYNCHRONY)),
-        Links("lip motion", nodes, motion, (STILL_MOUTH, MOTION_ODDS[-1])),
-        ScreenTime(nodes, meetings),
+        Links("lip motion", nodes, motion, (STILL_MOUTH, MOTION_LOG_ODDS[-1])),
+        ScreenTime(nodes, cooccurrences),
         Links("camera view", nodes, _same_seats(nodes, shots), (0.0, SAME_SEAT)),
         Links("two faces", nodes, _simultaneous(live, TWO_FACES), (TWO_FACES, 0.0)),
         Links("two voices", nodes, _simultaneous(speech, TWO_VOICES), (TWO_VOICES, 0.0)),
@@ -188,12 +196,12 @@ def _same_seats(nodes: Nodes, shots: Sequence[Shot]) -> Iterator[Link]:
         earlier[view].append((node, box))
 
 
-def _simultaneous(spans: dict[int, Span], odds: float) -> Iterator[Link]:
+def _simultaneous(spans: dict[int, Span], log_odds: float) -> Iterator[Link]:
     """Link nodes that are there at once: fully from a second, since a dissolve overlaps for a moment."""
     nodes, times = list(spans), list(spans.values())
     for one, other in overlapping_pairs(times, times):
         if one < other:
-            yield nodes[one], nodes[other], odds * min(1.0, times[one].overlap(times[other]))
+            yield nodes[one], nodes[other], log_odds * min(1.0, times[one].overlap(times[other]))
 
 
 def _neighbouring_turns(nodes: Nodes, shots: Sequence[Shot]) -> Iterator[Link]:
@@ -204,12 +212,12 @@ def _neighbouring_turns(nodes: Nodes, shots: Sequence[Shot]) -> Iterator[Link]:
             gap = later.span.start - turn.span.end
             if gap >= CHANNEL_REACH_SECONDS or turn.channel is None:
                 break
-            odds = SAME_CHANNEL if later.channel == turn.channel else OTHER_CHANNEL
+            log_odds = SAME_CHANNEL if later.channel == turn.channel else OTHER_CHANNEL
             # The detector often misses a change of speaker at a cut.
-            if odds > 0 and np.ptp(cuts.searchsorted([turn.span.middle, later.span.middle])):
-                odds /= 4
+            if log_odds > 0 and np.ptp(cuts.searchsorted([turn.span.middle, later.span.middle])):
+                log_odds /= 4
             yield (
                 nodes.of_turn(one),
                 nodes.of_turn(other),
-                odds * (1 - max(gap, 0.0) / CHANNEL_REACH_SECONDS / 2),
+                log_odds * (1 - max(gap, 0.0) / CHANNEL_REACH_SECONDS / 2),
             )

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from index.evidence import Evidence, Track
-from index.programme import Figure
-from index.spans import overlapping_pairs, total
+from index.experts.pooling import pool
+from index.records.evidence import Shot, Track, Turn
+from index.records.programme import Figure, Subtitle
+from index.records.spans import overlapping_pairs, total
+from retrieval.association.cooccurrences import IN_SYNC, Cooccurrence
 from retrieval.association.grouping import Verdicts
-from retrieval.association.meetings import IN_SYNC, Meeting
+from retrieval.association.lips import is_photograph
 from retrieval.association.naming import Names
 from retrieval.association.nodes import Nodes
 from retrieval.association.roles import Stage
-from retrieval.lips.odds import is_photograph
-from retrieval.samples import pool
 
 # Someone who is never named or heard must be seen this long and this well, so as to be recognised.
 MIN_SECONDS, MIN_RELIABILITY = 1.0, 0.4
@@ -25,10 +25,15 @@ MIN_VOICE_SECONDS = 0.4
 
 
 def draw_figures(
-    evidence: Evidence, nodes: Nodes, meetings: Sequence[Meeting], verdicts: Verdicts, names: dict[int, Names]
+    shots: Sequence[Shot],
+    words: Sequence[Subtitle],
+    nodes: Nodes,
+    cooccurrences: Sequence[Cooccurrence],
+    verdicts: Verdicts,
+    names: dict[int, Names],
 ) -> tuple[Figure, ...]:
     """The figures in order of first appearance."""
-    stage, groups = Stage(evidence, nodes, meetings, verdicts), verdicts.groups
+    stage, groups = Stage(shots, nodes, cooccurrences, verdicts), verdicts.groups
     spans = [track.span for track in nodes.tracks]
     company = Counter(
         one
@@ -37,15 +42,16 @@ def draw_figures(
     )
     in_sync = {
         groups[m.track]
-        for m in meetings
+        for m in cooccurrences
         if m.synchrony > IN_SYNC and groups[m.track] == groups[nodes.of_turn(m.turn)]
     }
-    subtitles = _share_subtitles(evidence, nodes, verdicts)
+    subtitles = _share_subtitles(words, nodes, verdicts)
 
     figures = []
     for group, bond in enumerate(verdicts.bond.tolist()):
-        tracks = np.flatnonzero(groups[: len(nodes.tracks)] == group).tolist()
-        turns = np.flatnonzero(groups[len(nodes.tracks) :] == group).tolist()
+        tracks, turns = (
+            np.flatnonzero(groups[nodes.of_kind(kind)] == group).tolist() for kind in (Track, Turn)
+        )
         faces, voices = [nodes.tracks[track] for track in tracks], [nodes.turns[turn] for turn in turns]
         called = names.get(group, Names(None, ()))
         labelled = any(turn.label for turn in voices)
@@ -54,10 +60,10 @@ def draw_figures(
             called.naming or heard or _stands_out(faces, min((company[track] for track in tracks), default=0))
         ):
             continue
-        samples = [sample for face in faces for sample in face.samples]
+        embeddings = [embedding for face in faces for embedding in face.embeddings]
         # A voice that the lips never confirm may be an interpreter's, and must not lead to other videos.
         if group in in_sync or labelled or not faces:
-            samples += [sample for voice in voices for sample in voice.samples]
+            embeddings += [embedding for voice in voices for embedding in voice.embeddings]
         best = max(faces, key=_reliability, default=None)
         if appearances := tuple(stage.appearances(tracks, turns, bond if tracks else 1.0, group in in_sync)):
             figures.append(
@@ -65,7 +71,7 @@ def draw_figures(
                     appearances=appearances,
                     tracks=tuple(tracks),
                     turns=tuple(turns),
-                    samples=pool(samples),
+                    embeddings=pool(embeddings),
                     naming=called.naming,
                     suggestions=called.suggestions,
                     portrait=best.portrait if best else b"",
@@ -76,7 +82,7 @@ def draw_figures(
 
 
 def _reliability(track: Track) -> float:
-    return max((sample.reliability for sample in track.samples), default=0.0)
+    return max((embedding.reliability for embedding in track.embeddings), default=0.0)
 
 
 def _stands_out(faces: list[Track], least_company: int) -> bool:
@@ -88,9 +94,9 @@ def _stands_out(faces: list[Track], least_company: int) -> bool:
     )
 
 
-def _share_subtitles(evidence: Evidence, nodes: Nodes, verdicts: Verdicts) -> dict[int, list[int]]:
+def _share_subtitles(words: Sequence[Subtitle], nodes: Nodes, verdicts: Verdicts) -> dict[int, list[int]]:
     """Give each subtitle to the group that speaks most during it."""
-    spans = [subtitle.span for subtitle in evidence.subtitles]
+    spans = [subtitle.span for subtitle in words]
     seconds: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     for subtitle, turn in overlapping_pairs(spans, [turn.span for turn in nodes.turns]):
         seconds[subtitle][int(verdicts.groups[nodes.of_turn(turn)])] += spans[subtitle].overlap(

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 from scipy.special import expit, softmax
 
-from index.evidence import Floats
-from retrieval.association.cues import PRIOR, Cue, Likeness, Sets
+from index.experts.calibration import weigh_by_margin
+from index.records.evidence import Floats
+from retrieval.association.cues import PRIOR, Cue, ExpertCue, Sets
 from retrieval.association.nodes import Groups, Nodes
-from retrieval.experts import weigh_by_margin
 
 # A round joins pairs within this many log-odds of its best, each group at most once.
 ROUND_REACH = 1.5
@@ -52,24 +52,26 @@ def group(cues: Sequence[Cue], nodes: Nodes) -> Groups:
     groups = _join(cues, groups)
     for _ in range(RECONSIDERATIONS):
         moved = groups.copy()
-        for block, odds, _ in _alternatives(cues, groups):
-            best, own = odds.argmax(axis=1), odds[np.arange(len(block)), groups[block]]
+        for block, log_odds, _ in _alternatives(cues, groups):
+            best, own = log_odds.argmax(axis=1), log_odds[np.arange(len(block)), groups[block]]
             # The last column stands for a group of the node's own.
-            target = np.where(best == odds.shape[1] - 1, len(groups) + block, best)
-            moved[block] = np.where(odds.max(axis=1) > own + MOVE_MARGIN, target, groups[block])
+            target = np.where(best == log_odds.shape[1] - 1, len(groups) + block, best)
+            moved[block] = np.where(log_odds.max(axis=1) > own + MOVE_MARGIN, target, groups[block])
         if np.array_equal(moved, groups):
             break
         groups = _join(cues, moved)
     # One turn may have tied a face to a voice that, as a whole, is not its own.
-    unbound = (_bonds(cues, groups, nodes) < UNBINDING)[groups] & nodes.is_track
+    unbound = (_bonds(cues, groups, nodes) < UNBINDING)[groups] & ~nodes.is_heard
     return np.unique(groups + len(groups) * unbound, return_inverse=True)[1]
 
 
 def weigh(cues: Sequence[Cue], groups: Groups, nodes: Nodes) -> Verdicts:
     certainty, reasons = np.ones(len(groups), np.float32), []
-    for block, odds, support in _alternatives(cues, groups):
+    for block, log_odds, support in _alternatives(cues, groups):
         alone = np.bincount(groups)[groups[block]] == 1
-        certainty[block] = softmax(odds, axis=1)[np.arange(len(block)), np.where(alone, -1, groups[block])]
+        certainty[block] = softmax(log_odds, axis=1)[
+            np.arange(len(block)), np.where(alone, -1, groups[block])
+        ]
         for row in support.T:
             reasons.append(
                 tuple(dict.fromkeys(cues[at].name for at in np.argsort(-row) if row[at] >= WORTH_CITING))
@@ -79,8 +81,8 @@ def weigh(cues: Sequence[Cue], groups: Groups, nodes: Nodes) -> Verdicts:
 
 def _bonds(cues: Sequence[Cue], groups: Groups, nodes: Nodes) -> Floats:
     """For each group, the log-odds that its voice and its face are one person."""
-    faces, voices = (csr_array(_members(groups) * kind) for kind in (nodes.is_track, ~nodes.is_track))
-    bonds = [np.diagonal(_odds(cues, voices[block], faces[block])) for block in _blocks(faces.shape[0])]
+    faces, voices = (csr_array(_members(groups) * kind) for kind in (~nodes.is_heard, nodes.is_heard))
+    bonds = [np.diagonal(_log_odds(cues, voices[block], faces[block])) for block in _blocks(faces.shape[0])]
     return np.concatenate([[], *bonds])
 
 
@@ -106,13 +108,15 @@ def _best_pairs(cues: Sequence[Cue], sets: Sets, least: float) -> list[tuple[flo
     """Each set with its likeliest partners, surest first."""
     pairs = []
     for block in _blocks(sets.shape[0]):
-        odds = _odds(cues, sets[block], sets)
-        odds[np.arange(len(block)), block] = -np.inf
-        for row in np.flatnonzero(odds.max(axis=1) > least):
+        log_odds = _log_odds(cues, sets[block], sets)
+        log_odds[np.arange(len(block)), block] = -np.inf
+        for row in np.flatnonzero(log_odds.max(axis=1) > least):
             # Among equally certain partners, near numbers first, so that not all want the same one.
-            keen = np.flatnonzero(odds[row] > max(least, min(odds[row].max(), CERTAIN) - ROUND_REACH))
+            keen = np.flatnonzero(log_odds[row] > max(least, min(log_odds[row].max(), CERTAIN) - ROUND_REACH))
             near = keen[np.argsort(np.abs(keen - block[row]), kind="stable")[:PARTNERS]]
-            pairs += [(float(odds[row, other]), block[row], other) for other in (*near, odds[row].argmax())]
+            pairs += [
+                (float(log_odds[row, other]), block[row], other) for other in (*near, log_odds[row].argmax())
+            ]
     return sorted(pairs, key=lambda pair: -pair[0])
 
 
@@ -129,20 +133,20 @@ def _alternatives(cues: Sequence[Cue], groups: Groups) -> Iterator[tuple[NDArray
         rest = members[groups[nodes]] - singles
         opinions, candidates = [], vstack([members, rest], format="csr")
         for cue in cues:
-            both = cue.odds(singles, candidates)
+            both = cue.log_odds(singles, candidates)
             both[rows, groups[nodes]] = np.diagonal(both[:, count:])
             opinions.append(both[:, :count])
-        experts = [at for at, cue in enumerate(cues) if isinstance(cue, Likeness)]
+        experts = [at for at, cue in enumerate(cues) if isinstance(cue, ExpertCue)]
         for at, weighed in zip(experts, weigh_by_margin([opinions[at] for at in experts]), strict=True):
             opinions[at] = weighed
-        odds = np.column_stack([PRIOR + sum(opinions), np.zeros(len(nodes), np.float32)])
+        log_odds = np.column_stack([PRIOR + sum(opinions), np.zeros(len(nodes), np.float32)])
         alone = rest.sum(axis=1) == 0
-        odds[rows[alone], groups[nodes[alone]]] = -np.inf
-        yield nodes, odds, np.array([opinion[rows, groups[nodes]] for opinion in opinions])
+        log_odds[rows[alone], groups[nodes[alone]]] = -np.inf
+        yield nodes, log_odds, np.array([opinion[rows, groups[nodes]] for opinion in opinions])
 
 
-def _odds(cues: Sequence[Cue], these: Sets, those: Sets) -> Floats:
-    return np.asarray(sum((cue.odds(these, those) for cue in cues), np.float32(PRIOR)))
+def _log_odds(cues: Sequence[Cue], these: Sets, those: Sets) -> Floats:
+    return np.asarray(sum((cue.log_odds(these, those) for cue in cues), np.float32(PRIOR)))
 
 
 def _members(groups: Groups) -> Sets:

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import prod
 
-from index.box import Box
-from index.evidence import NAMING_CONFIDENCE, Evidence, Mention
-from index.names import fits, name_key, name_words
-from index.programme import Naming
-from index.spans import Span, overlapping_pairs
-from retrieval.association.meetings import Meeting
+from index.records.box import Box
+from index.records.evidence import Shot
+from index.records.mentions import NAMING_CONFIDENCE, Mention
+from index.records.names import fits, fullest, name_key
+from index.records.programme import Naming
+from index.records.spans import Span, overlapping_pairs
+from retrieval.association.cooccurrences import Cooccurrence
 from retrieval.association.nodes import Groups, Nodes
 
 # A name too doubtful to give is kept as a suggestion from this confidence.
@@ -44,31 +45,38 @@ class Names:
 
 
 def attach_mentions(
-    evidence: Evidence, nodes: Nodes, meetings: Sequence[Meeting], groups: Groups
+    mentions: Sequence[Mention],
+    shots: Sequence[Shot],
+    nodes: Nodes,
+    cooccurrences: Sequence[Cooccurrence],
+    groups: Groups,
 ) -> list[Claim]:
-    spans = [mention.span for mention in evidence.mentions]
+    spans = [mention.span for mention in mentions]
     seen, heard = defaultdict(list), defaultdict(list)
     for position, track in overlapping_pairs(spans, [track.span for track in nodes.tracks]):
         seen[position].append(track)
     for position, turn in overlapping_pairs(spans, [turn.span for turn in nodes.turns]):
         heard[position].append(turn)
-    speaks = {m.track for m in meetings if groups[m.track] == groups[nodes.of_turn(m.turn)]}
+    speaks = {m.track for m in cooccurrences if groups[m.track] == groups[nodes.of_turn(m.turn)]}
 
     labelled = {label: node for node, label in enumerate(nodes.labels)}
 
     claims = []
-    for position, mention in enumerate(evidence.mentions):
+    for position, mention in enumerate(mentions):
         if mention.label:
             if mention.label in labelled:
                 claims.append(Claim(mention, labelled[mention.label], mention.confidence, 1.0))
         elif mention.box:
-            shots = {nodes.tracks[track].shot for track in seen[position]}
-            for shot in sorted(shots):
-                span = mention.span.within(evidence.shots[shot].span)
+            shown_in = {nodes.tracks[track].shot for track in seen[position]}
+            for shot in sorted(shown_in):
+                span = mention.span.within(shots[shot].span)
                 faces = [track for track in seen[position] if nodes.tracks[track].shot == shot]
                 speaker = _speaker(nodes, groups, heard[position], span)
                 claims += _caption_claims(mention, span, faces, speaker, nodes, groups, speaks)
-            if not shots and (speaker := _speaker(nodes, groups, heard[position], mention.span)) is not None:
+            if (
+                not shown_in
+                and (speaker := _speaker(nodes, groups, heard[position], mention.span)) is not None
+            ):
                 claims.append(Claim(mention, speaker, mention.confidence * DOUBTFUL, mention.span.seconds))
         elif (speaker := _speaker(nodes, groups, heard[position], mention.span)) is not None:
             claims.append(Claim(mention, speaker, mention.confidence, mention.span.seconds))
@@ -185,11 +193,10 @@ def _choose(claims: list[Claim]) -> Names:
     firm = [claim for claim in claims if claim.confidence >= NAMING_CONFIDENCE]
     firm = [claim for claim in firm if claim.mention.label] or firm
     chosen = None
-    for naming in sorted(namings, key=lambda naming: -len(name_words(naming.name))):
+    sure = {naming.name: naming for naming in namings if naming.confidence >= NAMING_CONFIDENCE}
+    for naming in (sure[fullest(name, sure)] for name in sure):
         support = sum(claim.confidence for claim in firm if fits(claim.mention.name, naming.name))
-        if naming.confidence >= NAMING_CONFIDENCE and support > THROUGHOUT * sum(
-            claim.confidence for claim in firm
-        ):
+        if support > THROUGHOUT * sum(claim.confidence for claim in firm):
             chosen = naming
             break
     others = (naming for naming in namings if not chosen or not fits(naming.name, chosen.name))

@@ -1,16 +1,28 @@
-"""Tracks and turns, numbered as one list of things to be sorted into people."""
+"""Tracks, turns and whatever else shows one person, numbered as one list to be sorted into people."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from index.evidence import Sample, Track, Turn
-from index.spans import Span
+from index.records.evidence import Embedding, Track, Turn
+from index.records.spans import Span
 
 # For each node, the number of its group.
 Groups = NDArray[np.intp]
+
+
+class Node(Protocol):
+    """One observation of one person. Its embeddings alone can place it; a cue may know more."""
+
+    @property
+    def span(self) -> Span: ...
+
+    @property
+    def embeddings(self) -> tuple[Embedding, ...]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,28 +31,41 @@ class Nodes:
 
     tracks: Sequence[Track]
     turns: Sequence[Turn]
+    others: Sequence[Node] = ()
 
     def __len__(self) -> int:
-        return len(self.tracks) + len(self.turns)
+        return len(self.all)
+
+    @cached_property
+    def all(self) -> list[Node]:
+        return [*self.tracks, *self.turns, *self.others]
 
     def of_turn(self, turn: int) -> int:
         return len(self.tracks) + turn
 
+    def of_kind(self, kind: type) -> NDArray[np.bool_]:
+        return np.asarray(self._kinds == kind)
+
+    @cached_property
+    def _kinds(self) -> NDArray[np.object_]:
+        return np.array([type(node) for node in self.all], object)
+
     @property
-    def is_track(self) -> NDArray[np.bool_]:
-        return np.arange(len(self)) < len(self.tracks)
+    def is_heard(self) -> NDArray[np.bool_]:
+        """Every other node is seen."""
+        return self.of_kind(Turn)
 
     @property
     def spans(self) -> list[Span]:
-        return [track.span for track in self.tracks] + [turn.span for turn in self.turns]
+        return [node.span for node in self.all]
 
     @property
-    def samples(self) -> list[tuple[Sample, ...]]:
-        return [track.samples for track in self.tracks] + [turn.samples for turn in self.turns]
+    def embeddings(self) -> list[tuple[Embedding, ...]]:
+        return [node.embeddings for node in self.all]
 
     @property
     def labels(self) -> list[str | None]:
-        return [None] * len(self.tracks) + [turn.label for turn in self.turns]
+        return [node.label if isinstance(node, Turn) else None for node in self.all]
 
     def given_groups(self) -> Groups:
         """Every node alone, except that turns with one label are together."""

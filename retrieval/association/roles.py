@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.special import expit
 
-from index.box import WHOLE_PICTURE
-from index.evidence import Evidence
-from index.programme import Appearance
-from index.records import Role
-from index.spans import Span, intersect, subtract, total, union
+from index.records.answers import Role
+from index.records.box import WHOLE_PICTURE
+from index.records.evidence import Shot
+from index.records.programme import Appearance
+from index.records.spans import Span, intersect, subtract, total, union
+from retrieval.association.cooccurrences import Cooccurrence
 from retrieval.association.grouping import Verdicts
-from retrieval.association.meetings import Meeting
 from retrieval.association.nodes import Nodes
 
 # A shorter pause does not split a hit, and a shorter quiet start or end of a shot belongs to it.
@@ -32,21 +32,21 @@ class Stage:
     """Everything about the programme that is needed to give one person their roles."""
 
     def __init__(
-        self, evidence: Evidence, nodes: Nodes, meetings: Sequence[Meeting], verdicts: Verdicts
+        self, shots: Sequence[Shot], nodes: Nodes, cooccurrences: Sequence[Cooccurrence], verdicts: Verdicts
     ) -> None:
-        self._shots, self._nodes, self._verdicts = evidence.shots, nodes, verdicts
-        cuts = [shot.span.start for shot in evidence.shots]
+        self._shots, self._nodes, self._verdicts = shots, nodes, verdicts
+        cuts = [shot.span.start for shot in shots]
         self._turns_in: dict[int, list[int]] = defaultdict(list)
         self._shots_of = [
             range(max(0, bisect_right(cuts, turn.span.start) - 1), bisect_left(cuts, turn.span.end))
             for turn in nodes.turns
         ]
-        for turn, shots in enumerate(self._shots_of):
-            for shot in shots:
+        for turn, spanned in enumerate(self._shots_of):
+            for shot in spanned:
                 self._turns_in[shot].append(turn)
-        self._meetings_of: dict[int, list[Meeting]] = defaultdict(list)
-        for meeting in meetings:
-            self._meetings_of[meeting.track].append(meeting)
+        self._cooccurrences_of: dict[int, list[Cooccurrence]] = defaultdict(list)
+        for cooccurrence in cooccurrences:
+            self._cooccurrences_of[cooccurrence.track].append(cooccurrence)
 
     def appearances(
         self, tracks: Sequence[int], turns: Sequence[int], bond: float, undubbed: bool
@@ -68,11 +68,11 @@ class Stage:
         seen = _to_edges(
             union((nodes.tracks[track].span for track in tracks), DROPOUT_SECONDS), whole, DROPOUT_SECONDS
         )
-        meetings = [m for track in tracks for m in self._meetings_of[track] if m.turn in turns]
+        cooccurrences = [m for track in tracks for m in self._cooccurrences_of[track] if m.turn in turns]
 
         # The best face decides, so that their photograph beside the speaker does not count against them.
         lips = {
-            stretch: max((_lips(meetings, track, stretch, undubbed) for track in tracks), default=0.0)
+            stretch: max((_lips(cooccurrences, track, stretch, undubbed) for track in tracks), default=0.0)
             for stretch in heard
         }
         visible = [stretch for stretch in heard if VISIBLY_SPEAKING + lips[stretch] > 0]
@@ -93,7 +93,11 @@ class Stage:
                 if not shown and not said:
                     continue
                 both = next(
-                    (odds for part, odds in lips.items() if intersect([part], seen) and part.overlap(span)),
+                    (
+                        log_odds
+                        for part, log_odds in lips.items()
+                        if intersect([part], seen) and part.overlap(span)
+                    ),
                     None,
                 )
                 in_role = 1.0 if both is None else float(expit(abs(VISIBLY_SPEAKING + both)))
@@ -101,7 +105,7 @@ class Stage:
                     in_role = min(in_role, LEFT_THE_PICTURE)
                 face = max(
                     shown,
-                    key=lambda t: (_lips(meetings, t, span, undubbed), self._presence(t, span)),
+                    key=lambda t: (_lips(cooccurrences, t, span, undubbed), self._presence(t, span)),
                     default=None,
                 )
                 yield self._appearance(shot, span, role, face, said, in_role * (bond if said else 1.0))
@@ -134,7 +138,7 @@ class Stage:
             return 1.0
         doubt = sum(
             m.span.overlap(span) * expit(m.lips) * (1 - self._sureness_of_speaker(m.turn))
-            for m in self._meetings_of[face]
+            for m in self._cooccurrences_of[face]
         )
         return float(max(0.0, 1 - doubt / span.seconds))
 
@@ -144,10 +148,10 @@ class Stage:
         return float(verdicts.certainty[node] * max(0.5, verdicts.bond[verdicts.groups[node]]))
 
 
-def _lips(meetings: Sequence[Meeting], track: int, span: Span, undubbed: bool) -> float:
+def _lips(cooccurrences: Sequence[Cooccurrence], track: int, span: Span, undubbed: bool) -> float:
     own = [
         m.synchrony + m.motion if undubbed else m.lips
-        for m in meetings
+        for m in cooccurrences
         if m.track == track and m.span.overlap(span)
     ]
     # Turns on end share their faults, so their evidence grows more slowly than their number.

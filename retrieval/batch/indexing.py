@@ -11,12 +11,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from index.database import Database
 from index.errors import RetrieveError
-from index.files import remove_overwritten
-from index.records import Failure
-from index.videos import clear_failure, list_failures, record_failure, video_by_id
-from retrieval.batch.catalogue import from_tags
+from index.records.answers import Failure
+from index.storage.database import Database
+from index.storage.videos import clear_failure, list_failures, record_failure, video_by_id
+from index.upkeep.files import remove_overwritten
+from retrieval.batch.examining import examine
 from retrieval.batch.planning import Job, NoKitError, Planner
 from retrieval.batch.recipe import stamp_of
 from retrieval.batch.runners import ClusterRunner, LocalRunner, Runner
@@ -24,6 +24,7 @@ from retrieval.batch.settings import Batch, Hooks, Outcome, Status
 from retrieval.batch.walking import find_media
 from retrieval.batch.worker import HungError, Task
 from retrieval.options import Options
+from retrieval.sidecars.catalogues.catalogue import from_tags
 from retrieval.sidecars.find import sidecars_of
 
 if TYPE_CHECKING:
@@ -125,12 +126,12 @@ class _Run:
         share = 1 if self._batch.cluster else max(1, round(self.cores * size / max(1, self._bytes_left)))
         options = replace(job.options, threads=job.options.threads or share)
         patience = 0 if options.diarizer == "pyannote" else self._batch.timeout
-        return Task(self._batch.analysis, job.source, options, patience)
+        return Task(examine, job.source, options, patience)
 
     def _write(self, planner: Planner, entry: _Entry, job: Job, promise: Promise) -> None:
         # Imported while the workers are busy, and not at all for an archive that is up to date.
-        from index.storing import store
-        from index.vectors import update_files
+        from index.storage.vectors import update_files
+        from index.upkeep.storing import store
 
         analysis = None
         with self._attempt(entry.path, entry.stamp):

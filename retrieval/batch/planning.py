@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from index.database import Database
 from index.errors import RetrieveError
-from index.files import add_file
-from index.records import Broadcast, Video
-from index.videos import (
+from index.records.answers import Broadcast, Video
+from index.storage.database import Database
+from index.storage.videos import (
     File,
     absolute,
     known_content,
@@ -18,12 +17,13 @@ from index.videos import (
     video_by_content,
     video_by_id,
 )
-from retrieval.batch.catalogue import Catalogue, from_name
-from retrieval.batch.recipe import content_of, remembered, same_recipe, stamp_of, write_recipe
+from index.upkeep.files import add_file
+from retrieval.analysis.kits import choose_kit
+from retrieval.batch.recipe import content_of, lost_speakers, remembered, same_recipe, stamp_of, write_recipe
 from retrieval.batch.settings import Batch, Outcome, Status
 from retrieval.batch.worker import HungError
-from retrieval.kits import choose_kit
 from retrieval.options import Options
+from retrieval.sidecars.catalogues.catalogue import Catalogue, from_name
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,10 @@ class Planner:
             speakers=options.speakers and absolute(options.speakers),
         )
         self._db, self._force, self._notify = db, batch.force, notify
+        self._upgrade = batch.upgrade
         self._covered: set[Path] = set()
         if self._options.speakers and paths:
-            from retrieval.sidecars.speakers import videos_covered
+            from retrieval.sidecars.speakers.files import videos_covered
 
             self._covered = set(videos_covered(self._options.speakers, list(paths)))
         self._catalogue = Catalogue(batch.catalogue) if batch.catalogue else None
@@ -84,8 +85,16 @@ class Planner:
         # A copy's sidecars don't count, or two copies would take turns at being analysed.
         source = video.path if self._still_holds(video) else file.path
         options = remembered(options, video.recipe)
+        upgrading = self._upgrade and video.outdated
+        if upgrading and (gone := lost_speakers(video.recipe, options)):
+            raise RetrieveError(
+                f"{file.path}: not upgraded, since its speaker file {gone} has gone. "
+                "Give --speakers, or use --force to do without."
+            )
         if not fresh and (
-            self._needs_other_kit(video) or not same_recipe(video.recipe, write_recipe(source, options))
+            upgrading
+            or self._needs_other_kit(video)
+            or not same_recipe(video.recipe, write_recipe(source, options))
         ):
             return self._job(file, options, source)
         with self._db.writing():

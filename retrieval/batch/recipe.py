@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from stat import S_ISREG
+from typing import Any
 
 from index.errors import RetrieveError
 from retrieval.options import Options
@@ -46,7 +47,7 @@ def write_recipe(video: Path, options: Options) -> str:
 
 def remembered(options: Options, recipe: str) -> Options:
     """Options left at their default stay as the video was indexed, so a plain rerun undoes no choice."""
-    stored = json.loads(recipe)
+    stored = _read(recipe)
     earlier = {name: stored[name] for name in _SETTINGS}
     earlier |= {name: Path(stored[name]) for name in _PATHS if stored[name] and Path(stored[name]).exists()}
     unset = {
@@ -57,8 +58,19 @@ def remembered(options: Options, recipe: str) -> Options:
 
 def same_recipe(first: str, second: str) -> bool:
     """Where a speaker file is kept does not matter, nor does it if one that was given has since gone."""
-    ours, theirs = json.loads(first), json.loads(second)
+    ours, theirs = _read(first), _read(second)
     lost = ours["speakers"] and not theirs["speakers"]
     return all(
         ours[name] == theirs[name] for name in (*_SETTINGS, "pipeline", *([] if lost else ["sidecars"]))
     )
+
+
+def lost_speakers(recipe: str, options: Options) -> str | None:
+    """The speaker file that a video was analysed with, if these options have none."""
+    return None if options.speakers else _read(recipe)["speakers"]
+
+
+def _read(recipe: str) -> dict[str, Any]:
+    """A setting that the recipe is too old to have was at its default."""
+    defaults = {name: getattr(Options, name) for name in (*_SETTINGS, *_PATHS)}
+    return {"sidecars": [], **defaults, **json.loads(recipe)}

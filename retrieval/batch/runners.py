@@ -13,8 +13,8 @@ from index.errors import RetrieveError
 from retrieval.batch.worker import Task, Worker
 
 if TYPE_CHECKING:
-    from index.evidence import Evidence
-    from index.programme import Programme
+    from index.records.evidence import Evidence
+    from index.records.programme import Programme
 
     # Waits for a task, and returns its result or raises its error.
     Promise = Callable[[], tuple[Evidence, Programme]]

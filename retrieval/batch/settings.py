@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from index.records import Video
+from index.records.answers import Video
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,8 @@ class Batch:
     catalogue: Path | None = None
     # Seconds without progress after which a file is given up; 0 is never. pyannote.audio gets no limit.
     timeout: int = 300
-    # The function that analyses a file, as "module:function".
-    analysis: str = "retrieval.batch.analysis:examine"
+    # Also analyse videos that an earlier release observed less well.
+    upgrade: bool = False
 
 
 class Status(StrEnum):

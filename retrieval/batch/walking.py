@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from index.records import Failure
-from index.videos import absolute
+from index.records.answers import Failure
+from index.storage.videos import absolute
 
 MEDIA_SUFFIXES = frozenset(
     """.3gp .asf .avi .divx .dv .f4v .flv .gxf .lxf .m2t .m2ts .m2v .m4v .mkv .mod .mov .mp4 .mpeg .mpg .mts

@@ -1,31 +1,30 @@
-"""A process that analyses one file after another, so that a crash or a hang costs only that file.
-
-Pickles pass only between this program and its own child, over the child's standard input and output.
-"""
+"""A process that analyses one file after another, so that a crash or a hang costs only that file."""
 
 from __future__ import annotations
 
+import multiprocessing
 import os
-import pickle
-import pkgutil
 import signal
-import subprocess
-import sys
 import threading
 import traceback
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing.connection import Connection
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from index.errors import RetrieveError
 from retrieval.options import Options
 
 if TYPE_CHECKING:
-    from index.evidence import Evidence
-    from index.programme import Programme
+    from loky import ProcessPoolExecutor
+
+    from index.records.evidence import Evidence
+    from index.records.programme import Programme
+
+    Result = tuple[Evidence, Programme]
 
 # The pipeline spreads its own work over the cores, so the libraries under it must not.
 ONE_THREAD = dict.fromkeys(
@@ -35,6 +34,11 @@ ONE_THREAD = dict.fromkeys(
 LARGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 # Progress is passed on in steps of at least this much.
 PROGRESS_STEP = 1e-4
+# Waiting is counted in short steps, so that time spent suspended is not held against a file.
+WAIT_STEP_SECONDS = 0.2
+
+# In the child: its end of the pipe that carries progress.
+_parent: Connection
 
 
 class HungError(RetrieveError):
@@ -43,8 +47,7 @@ class HungError(RetrieveError):
 
 @dataclass(frozen=True)
 class Task:
-    # The analysis, as "module:function". It is named, not imported, to keep the models out of the writer.
-    function: str
+    function: Callable[[Path, Options, Callable[[float], None]], Result]
     path: Path
     options: Options
     # Seconds without progress after which the file is given up; 0 is never.
@@ -55,115 +58,97 @@ class Worker:
     """The child is started on first use and again after a crash. Between files it keeps its models loaded."""
 
     def __init__(self) -> None:
-        self._child: subprocess.Popen[bytes] | None = None
-        self._replies: SimpleQueue[Any] = SimpleQueue()
+        self._child: ProcessPoolExecutor | None = None
         self._closed = False
 
-    def run(self, task: Task, progress: Callable[[float], None]) -> tuple[Evidence, Programme]:
-        child = self._child if self._child and self._child.poll() is None else self._start()
-        with suppress(BrokenPipeError):
-            _send(child.stdin, task)
-        # Counted in short waits, so that time spent suspended is not held against the file.
-        waited, patience = 0, task.patience
-        while not self._closed and (not patience or waited < patience):
-            try:
-                reply = self._replies.get(timeout=1)
-            except Empty:
-                waited += 1
-                continue
-            if isinstance(reply, tuple):
-                return reply
-            if isinstance(reply, str):
-                raise RetrieveError(reply)
-            if reply is None:
-                child.kill()
-                raise RetrieveError(
-                    f"{task.path}: the analysis crashed (status {child.wait()}). "
-                    "The file may be damaged, or memory may have run out."
-                )
-            # Once the file has been read nothing can hang, and a day's recording takes long to associate.
-            waited, patience = 0, patience if reply < 1 else 0
-            progress(reply)
-        child.kill()
-        child.wait()
+    def run(self, task: Task, progress: Callable[[float], None]) -> Result:
+        try:
+            result = self._submit(task)
+            if self._watch(result, task.patience, progress):
+                return result.result()
+        except BrokenExecutor as error:
+            self._stop()
+            raise RetrieveError(
+                f"{task.path}: the analysis crashed. The file may be damaged, or memory may have run out."
+            ) from error
+        self._stop()
         raise HungError(
-            f"{task.path}: the analysis made no progress for {waited} s. "
+            f"{task.path}: the analysis made no progress for {task.patience} s. "
             "To try again, use --force, perhaps with a longer --timeout."
         )
 
     def close(self) -> None:
+        """May be called from any thread."""
         self._closed = True
+        self._stop()
+
+    def _submit(self, task: Task) -> Future[Result]:
+        from loky import ProcessPoolExecutor
+
+        # A child that was killed while it was idle is not this file's fault.
         if self._child:
-            self._child.kill()
-            self._child.wait()
+            with suppress(BrokenExecutor):
+                return self._child.submit(_attempt, task)  # type: ignore[no-any-return]
+        # Dask's workers are daemons, which may not have children. This child ends with its parent anyway.
+        multiprocessing.current_process().daemon = False
+        self._reports, theirs = multiprocessing.Pipe()
+        environment = LARGE_PAGES | dict(os.environ) | ONE_THREAD
+        self._child = child = ProcessPoolExecutor(1, initializer=_begin, initargs=(theirs,), env=environment)
+        return child.submit(_attempt, task)  # type: ignore[no-any-return]
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        same_code = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        environment = LARGE_PAGES | dict(os.environ) | ONE_THREAD | same_code
-        command = [sys.executable, "-P", "-m", __name__]
-        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
-        self._child, self._replies = child, SimpleQueue()
-        threading.Thread(target=_listen, args=(child, self._replies), daemon=True).start()
-        return child
+    def _watch(self, result: Future[Result], patience: int, progress: Callable[[float], None]) -> bool:
+        """Pass progress on until the result is there, or the child has stalled."""
+        waited = 0.0
+        while not self._closed and (not patience or waited < patience):
+            done = bool(wait([result], WAIT_STEP_SECONDS).done)
+            waited += WAIT_STEP_SECONDS
+            with suppress(EOFError):
+                while self._reports.poll():
+                    progress(share := self._reports.recv())
+                    # Once the file has been read nothing can hang, and associating may take long.
+                    waited, patience = 0.0, patience if share < 1 else 0
+            if done:
+                return not self._closed
+        return False
 
-
-def _send(pipe: IO[bytes] | None, message: object) -> None:
-    assert pipe
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
-
-
-def _receive(pipe: IO[bytes] | None, messages: SimpleQueue[Any]) -> None:
-    assert pipe
-    with suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            messages.put(pickle.load(pipe))
-
-
-def _listen(child: subprocess.Popen[bytes], replies: SimpleQueue[Any]) -> None:
-    try:
-        with suppress(BrokenPipeError), child:
-            _receive(child.stdout, replies)
-    finally:
-        replies.put(None)
+    def _stop(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.shutdown(kill_workers=True)
 
 
-def _serve() -> None:
-    # Ctrl-C is the parent's to deal with.
+def _begin(parent: Connection) -> None:
+    global _parent
+    _parent = parent
+    # Ctrl-C is the parent's to deal with, and so is the standard output.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    tasks: SimpleQueue[Task] = SimpleQueue()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
 
-    def follow_parent() -> None:
-        _receive(sys.stdin.buffer, tasks)
-        os._exit(0)
 
-    threading.Thread(target=follow_parent, daemon=True).start()
-    with suppress(BrokenPipeError):
-        while True:
-            _send(replies, _attempt(tasks.get(), replies))
+def _end_with_parent() -> None:
+    """This waits and does not read: on Windows, a pending read of a pipe can hang numpy's first import."""
+    with suppress(OSError):
+        _parent.poll(None)
     os._exit(0)
 
 
-def _attempt(task: Task, replies: IO[bytes]) -> object:
+def _attempt(task: Task) -> Result:
     reported = -1.0
 
     def progress(share: float) -> None:
         nonlocal reported
         if abs(share - reported) >= PROGRESS_STEP or share == 1:
-            _send(replies, reported := float(share))
+            _parent.send(reported := float(share))
 
     try:
-        return pkgutil.resolve_name(task.function)(task.path, task.options, progress)
+        return task.function(task.path, task.options, progress)
     except RetrieveError as error:
-        return str(error)
+        raise RetrieveError(str(error)) from None
     except Exception as error:
         if os.environ.get("RETRIEVE_DEBUG"):
             traceback.print_exc()
         cause = " ".join(f"{type(error).__name__}: {error}".split())
-        return f"{task.path}: the analysis failed ({cause}). Set RETRIEVE_DEBUG=1 to see where."
-
-
-if __name__ == "__main__":
-    _serve()
+        raise RetrieveError(
+            f"{task.path}: the analysis failed ({cause}). Set RETRIEVE_DEBUG=1 to see where."
+        ) from None

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from retrieval.api import Hit, Library, Options, Query, RetrieveError, Role, Scope, Video
 from retrieval.cli.flags import JsonFlag, LibraryFlag, ModelsFlag, Who
 from retrieval.cli.output import clock, counted, form_of, label, person_row, print_table, say, show
-from retrieval.fields import edit_fields
+from retrieval.exports.fields import edit_fields
 
 # A time copied from the table is rounded to a tenth of a second.
 ROUNDING_SECONDS = 0.051
@@ -23,7 +23,7 @@ def enroll(
     library: LibraryFlag = None,
 ) -> None:
     """Name people from photos or voice clips, before or after indexing."""
-    from retrieval.enrolment import cast_in
+    from retrieval.enrolment.cast import cast_in
 
     if not files and not Path(name).is_dir():
         raise typer.BadParameter("Give a name and photos or clips, or a folder that holds Name/photo.jpg.")

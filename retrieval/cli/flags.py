@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from index.errors import RetrieveError
-from index.scope import Scope, period
+from index.query.scope import Scope, period
 
 LibraryFlag = Annotated[
     Path | None,

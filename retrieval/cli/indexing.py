@@ -20,8 +20,8 @@ MOST_SUMMARISED = 20
 
 def index(
     paths: Annotated[
-        list[Path], Argument(metavar="PATH...", readable=False, help="Files, or folders to search.")
-    ],
+        list[Path] | None, Argument(metavar="PATH...", readable=False, help="Files, or folders to search.")
+    ] = None,
     speakers: Annotated[
         Path | None, Option(metavar="FILE", help="Who speaks when. Default: STEM.rttm beside the video.")
     ] = None,
@@ -44,9 +44,14 @@ def index(
         int, Option(metavar="S", min=0, help="Give up a file after this long without progress; 0 is never.")
     ] = Batch.timeout,
     force: Annotated[bool, Option("--force", help="Analyse again even what has not changed.")] = False,
+    upgrade: Annotated[
+        bool, Option("--upgrade", help="Analyse again what `videos` shows as outdated. Alone: all of it.")
+    ] = False,
     library: LibraryFlag = None,
 ) -> None:
     """Find who is seen and heard in videos, and add them to the library."""
+    if not paths and not upgrade:
+        raise typer.BadParameter("Give the files or folders to index.")
     options = Options(
         kit=kit,
         models=models,
@@ -56,10 +61,13 @@ def index(
         audio_track=audio_track,
         captions=not no_captions,
     )
-    batch = Batch(jobs, cluster, force, catalogue, timeout)
+    batch = Batch(jobs, cluster, force, catalogue, timeout, upgrade)
     with Library(library) as opened:
+        if not (paths := paths or [video.path for video in opened.videos() if video.outdated]):
+            say("No video is outdated.")
+            return
         try:
-            with _progress_bar() as progress:
+            with _progress_bar("Indexing") as progress:
                 outcomes = opened.index(paths, options, batch, Hooks(progress, _tell, say))
         except KeyboardInterrupt:
             say("Stopped. What was finished is in the library, and the same command carries on from there.")
@@ -90,10 +98,11 @@ def remove(
 
 
 def relink(library: LibraryFlag = None) -> None:
-    """Regroup everyone from the stored faces, voices and names."""
+    """Work out roles, names and people again, without reading the videos."""
     with Library(library) as opened:
         before = len(opened.people())
-        opened.relink()
+        with _progress_bar("Relinking") as progress:
+            opened.relink(Hooks(progress))
         say(f"{counted(len(opened.people()), 'person', 'people')}; there were {before:,}.")
 
 
@@ -119,7 +128,7 @@ def models(
     library: LibraryFlag = None,
 ) -> None:
     """Show the neural kit's models and where they are."""
-    from retrieval.networks.files import MODELS, fetch, find
+    from retrieval.models.files import MODELS, fetch, find
 
     files = {model: (fetch if download else find)(model, folder) for model in MODELS}
     records = [
@@ -141,7 +150,7 @@ def _tell(outcome: Outcome) -> None:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[[float], None]]:
+def _progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
     """In a log, the line for each file is progress enough."""
     if not sys.stderr.isatty():
         yield lambda _: None
@@ -150,7 +159,7 @@ def _progress_bar() -> Iterator[Callable[[float], None]]:
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn, TimeRemainingColumn
 
     columns = (
-        "Indexing",
+        doing,
         BarColumn(),
         TaskProgressColumn(),
         TimeElapsedColumn(),

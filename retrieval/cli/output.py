@@ -7,11 +7,11 @@ from enum import Enum
 
 import typer
 
-from index.records import Person, Video
+from index.records.answers import Person, Video
+from retrieval.exports.fields import Fields
 from retrieval.exports.lines import clock as clock
 from retrieval.exports.lines import printable
 from retrieval.exports.tables import csv_bytes, json_text
-from retrieval.fields import Fields
 
 
 class Form(Enum):

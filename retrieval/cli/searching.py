@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from index.timecode import source_timecode
+from index.records.timecode import source_timecode
 from retrieval.api import Broadcast, Hit, Library, Options, Order, Query, RetrieveError, Role, Scope
 from retrieval.cli.export import ForceFlag, check_suffix, writing
 from retrieval.cli.flags import (
@@ -25,8 +25,8 @@ from retrieval.cli.flags import (
     scope_of,
 )
 from retrieval.cli.output import Form, clock, counted, damage, form_of, label, person_row, say, show
+from retrieval.exports.fields import failure_fields, hit_fields, person_fields, video_fields
 from retrieval.exports.formats import HIT_SUFFIXES
-from retrieval.fields import failure_fields, hit_fields, person_fields, video_fields
 
 # Each suggestion takes a search of the library, so only the people at the top of the list get them.
 MOST_SUGGESTED = 50
@@ -148,15 +148,17 @@ def videos(
         rows = [
             {"Video": each.path, "Length": clock(each.seconds), "Kit": each.kit}
             | _broadcast_cells(each.broadcast)
-            | {"Note": damage(each)}
+            | {"Outdated": ", ".join(each.outdated), "Note": damage(each)}
             for each in found
         ] + [
             {"Video": each.path, "Length": None, "Kit": None}
             | _broadcast_cells(Broadcast())
-            | {"Note": f"failed: {each.reason.removeprefix(f'{each.path}: ')}"}
+            | {"Outdated": None, "Note": f"failed: {each.reason.removeprefix(f'{each.path}: ')}"}
             for each in failed
         ]
         show(form, [*map(video_fields, found), *map(failure_fields, failed)], rows)
+        if behind := sum(bool(each.outdated) for each in found):
+            say(f"{counted(behind, 'video')} would gain from `retrieve index --upgrade`.")
         if not rows:
             _require(opened)
             raise RetrieveError("No videos found.")

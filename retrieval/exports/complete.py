@@ -1,22 +1,18 @@
 """All that is known about a video, as one JSON object. Face and voice vectors stay in the library."""
 
-from __future__ import annotations
-
 import json
-from typing import TYPE_CHECKING
 
-from index.evidence import LIP_RATE, Floats, Mention, Track
-from index.records import Hit, Person
-from index.spans import Span
+from index.records.analysis import Analysis
+from index.records.answers import Hit, Person
+from index.records.evidence import LIP_RATE, Floats, Track
+from index.records.mentions import Mention
+from index.records.spans import Span
+from retrieval.exports.fields import Fields, hit_fields, person_fields, video_fields
 from retrieval.exports.owners import subtitle_owners, track_owners, turn_owners
-from retrieval.fields import Fields, hit_fields, person_fields, video_fields
-
-if TYPE_CHECKING:
-    from retrieval.api import Analysis
 
 
 def complete_text(analysis: Analysis, people: list[Person]) -> str:
-    video, evidence = analysis.video, analysis.evidence
+    video, evidence, programme = analysis.video, analysis.evidence, analysis.programme
     faces, voices, sayers = track_owners(analysis), turn_owners(analysis), subtitle_owners(analysis)
     whole = video_fields(video) | {
         "sha256": video.content,
@@ -24,7 +20,7 @@ def complete_text(analysis: Analysis, people: list[Person]) -> str:
         "height": video.height,
         "frame_rate": video.frame_rate,
         "timecode": video.timecode,
-        "sound_lag": round(evidence.lag, 3),
+        "sound_lag": round(programme.lags.file / LIP_RATE, 3),
         "lip_rate": LIP_RATE,
         "people": [person_fields(person) for person in people],
         "shots": [
@@ -32,16 +28,13 @@ def complete_text(analysis: Analysis, people: list[Person]) -> str:
         ],
         "hits": [hit_fields(hit) for hit in analysis.hits],
         "turns": [_owned(turn.span, voices.get(n)) for n, turn in enumerate(evidence.turns)],
-        # A forgotten person's tracks are stored empty.
         "tracks": [
-            _track(track, faces.get(n))
-            for n, track in enumerate(evidence.tracks)
-            if n in faces or track.samples
+            _track(track, programme.lags.tracks[n], faces.get(n)) for n, track in enumerate(evidence.tracks)
         ],
-        "mentions": [_mention(mention) for mention in evidence.mentions],
+        "mentions": [_mention(mention) for mention in programme.mentions],
         "subtitles": [
             _owned(line.span, sayers.get(n)) | {"text": line.text}
-            for n, line in enumerate(evidence.subtitles)
+            for n, line in enumerate(programme.subtitles)
             if line.text
         ],
     }
@@ -56,9 +49,15 @@ def _owned(span: Span, owner: Hit | None) -> Fields:
     return {"person": owner.person if owner else None, **_times(span)}
 
 
-def _track(track: Track, owner: Hit | None) -> Fields:
-    series = ("times", "boxes", "motion", "synchrony", "clarity")
-    return _owned(track.span, owner) | {"shot": track.shot} | {s: _rounded(getattr(track, s)) for s in series}
+def _track(track: Track, lag: int, owner: Hit | None) -> Fields:
+    series = {
+        "times": track.times,
+        "boxes": track.boxes,
+        "motion": track.motion,
+        "synchrony": track.synchrony(lag),
+        "clarity": track.clarity,
+    }
+    return _owned(track.span, owner) | {"shot": track.shot} | {key: _rounded(s) for key, s in series.items()}
 
 
 def _mention(mention: Mention) -> Fields:

@@ -4,8 +4,8 @@ import base64
 import html
 from collections.abc import Iterable, Sequence
 
-from index.records import Hit
-from index.timecode import source_timecode
+from index.records.answers import Hit
+from index.records.timecode import source_timecode
 from retrieval.exports.lines import clock, hit_label, one_line
 
 _HEAD = """<!doctype html>

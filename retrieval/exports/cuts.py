@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from index.records import Hit, Video
-from index.timecode import source_timecode
+from index.records.answers import Hit, Video
+from index.records.timecode import source_timecode
 from retrieval.media.rates import usual_rate
 
 

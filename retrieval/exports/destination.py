@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from index.database import Database
 from index.errors import RetrieveError
-from index.videos import absolute, as_path
+from index.storage.database import Database
+from index.storage.videos import absolute, as_path
 
 
 @contextmanager

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from index.errors import RetrieveError
-from index.names import plain_words
-from index.records import Hit
+from index.records.answers import Hit
+from index.records.names import plain_words
 from retrieval.exports.cuts import Cut, cuts_of, timecode_of
 from retrieval.exports.lines import hit_label, one_line, printable
 

@@ -1,18 +1,13 @@
 """An ELAN document with a tier for each person and role."""
 
-from __future__ import annotations
-
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
 from pympi import Elan
 
-from index.records import Role
+from index.records.analysis import Analysis
+from index.records.answers import Role
 from retrieval.exports.lines import printable
 from retrieval.exports.owners import speaker_names
-
-if TYPE_CHECKING:
-    from retrieval.api import Analysis
 
 # ELAN's own words for media of any format.
 _VIDEO, _SOUND = "video/*", "audio/*"

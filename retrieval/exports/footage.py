@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import cv2
 
-from index.database import Database
 from index.errors import RetrieveError
-from index.pictures import thumbnail
-from index.records import Hit, Video
-from index.spans import Span
-from index.videos import known_content
+from index.query.pictures import thumbnail
+from index.records.answers import Hit, Video
+from index.records.spans import Span
+from index.storage.database import Database
+from index.storage.videos import known_content
 from retrieval.batch.recipe import content_of, stamp_of
 from retrieval.media.frame import Frame, jpeg
 from retrieval.media.seeking import decode_stretch

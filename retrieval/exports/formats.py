@@ -1,22 +1,17 @@
 """Choose the format by the file's suffix. Each is imported only when it is asked for."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from index.database import Database
 from index.errors import RetrieveError
-from index.ranking import list_people
-from index.records import Hit
+from index.query.ranking import list_people
+from index.records.analysis import Analysis
+from index.records.answers import Hit
+from index.storage.database import Database
 from retrieval.exports.destination import destination
+from retrieval.exports.fields import hit_fields
 from retrieval.exports.tables import csv_bytes, json_text
-from retrieval.fields import hit_fields
-
-if TYPE_CHECKING:
-    from retrieval.api import Analysis
 
 HIT_SUFFIXES = (".edl", ".otio", ".mp4", ".html", ".json", ".csv")
 VIDEO_SUFFIXES = (".rttm", ".vtt", ".eaf", ".json", ".mp4")
@@ -58,7 +53,7 @@ def write_hits(db: Database, hits: Sequence[Hit], path: Path, force: bool, progr
                 part.write_bytes(sheet_text(hits, pictures_of(db, hits)).encode())
             case ".mp4":
                 from retrieval.exports.footage import require_files
-                from retrieval.media.excerpts import Excerpt, write_excerpts
+                from retrieval.media.encoding.excerpts import Excerpt, write_excerpts
 
                 require_files(db, {hit.video for hit in hits})
                 write_excerpts(part, [Excerpt(hit.video, hit.span) for hit in hits], progress=progress)

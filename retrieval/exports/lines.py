@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from index.records import Hit
+from index.records.answers import Hit
 
 # Control characters, those that turn the direction of the text after them, and those that XML forbids.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

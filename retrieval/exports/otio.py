@@ -6,8 +6,8 @@ from typing import Any
 from opentimelineio import core, schema
 from opentimelineio.opentime import RationalTime, TimeRange
 
-from index.records import Hit
-from index.timecode import start_frame
+from index.records.answers import Hit
+from index.records.timecode import start_frame
 from retrieval.exports.cuts import Cut, cuts_of
 from retrieval.exports.lines import hit_label, one_line, printable
 from retrieval.media.rates import usual_rate

@@ -1,10 +1,8 @@
 """A video with what was found drawn over it, to see what the analysis saw."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import cv2
 import font_source_sans_pro
@@ -12,18 +10,15 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from scipy.special import expit
 
-from index.evidence import Track
-from index.records import Role
-from index.spans import Span, union
-from retrieval.exports.formats import Progress
+from index.records.analysis import Analysis
+from index.records.answers import Role
+from index.records.evidence import Track
+from index.records.spans import Span, union
+from retrieval.association.lips import motion_log_odds, synchrony_log_odds
 from retrieval.exports.lines import hit_label
 from retrieval.exports.owners import track_owners
-from retrieval.lips.odds import motion_odds, synchrony_odds
-from retrieval.media.excerpts import Excerpt, write_excerpts
+from retrieval.media.encoding.excerpts import Excerpt, write_excerpts
 from retrieval.media.frame import Frame
-
-if TYPE_CHECKING:
-    from retrieval.api import Analysis
 
 Colour = tuple[int, int, int]
 
@@ -44,7 +39,7 @@ NUDGE_SECONDS = 0.002
 CRF = 23
 
 
-def write_overlay(analysis: Analysis, path: Path, progress: Progress) -> None:
+def write_overlay(analysis: Analysis, path: Path, progress: Callable[[float], None] | None) -> None:
     whole = Excerpt(analysis.video, Span(0, analysis.video.seconds))
     write_excerpts(path, [whole], crf=CRF, draw=_Overlay(analysis).draw, progress=progress)
 
@@ -67,6 +62,7 @@ class _Overlay:
             _During(spans)
             for spans in ([t.span for t in self._tracks], [h.span for h in self._hits], self._speech)
         )
+        self._lags = analysis.programme.lags.tracks
         self._owners = track_owners(analysis)
 
     def draw(self, frame: Frame) -> Frame:
@@ -80,16 +76,16 @@ class _Overlay:
             owner = self._owners.get(number)
             now = seen.get(owner.figure) if owner else None
             label, role = hit_label(now or owner) if owner else "", now.role if now else None
-            state = " · ".join(filter(None, (role, self._score(track, time))))
+            state = " · ".join(filter(None, (role, self._score(track, self._lags[number], time))))
             canvas.face(track, label, state, COLOURS[role] if role else GREY)
         if unseen := dict.fromkeys(hit_label(hit) for hit in hits if hit.role is Role.OFFSCREEN):
             canvas.tag(f"offscreen: {', '.join(unseen)}", 0, 0, COLOURS[Role.OFFSCREEN])
         return canvas.frame()
 
-    def _score(self, track: Track, time: float) -> str:
+    def _score(self, track: Track, lag: int, time: float) -> str:
         for number in self._speech_at(time):
             window = Span(time - WINDOW_SECONDS / 2, time + WINDOW_SECONDS / 2).within(self._speech[number])
-            return f"{expit(synchrony_odds(track, window) + motion_odds(track, window)):.2f}"
+            return f"{expit(synchrony_log_odds(track, lag, window) + motion_log_odds(track, window)):.2f}"
         return ""
 
 

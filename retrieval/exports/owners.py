@@ -1,18 +1,13 @@
 """Whose each turn, track and subtitle of a video is, as the library now has it."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
-from index.programme import Figure
-from index.records import Hit, Role
-from index.spans import Span, union
+from index.records.analysis import Analysis
+from index.records.answers import Hit, Role
+from index.records.programme import Figure
+from index.records.spans import Span, union
 from retrieval.exports.lines import hit_label, one_line
-
-if TYPE_CHECKING:
-    from retrieval.api import Analysis
 
 # What lies further than this from all of its figure's hits made no hit, or has been forgotten.
 REACH_SECONDS = 2.0
@@ -27,7 +22,7 @@ def track_owners(analysis: Analysis) -> dict[int, Hit]:
 
 
 def subtitle_owners(analysis: Analysis) -> dict[int, Hit]:
-    spans = [line.span for line in analysis.evidence.subtitles]
+    spans = [line.span for line in analysis.programme.subtitles]
     return _owners(analysis, spans, lambda figure: figure.subtitles, Role.SILENT)
 
 

@@ -1,14 +1,8 @@
 """Who speaks when, in NIST's RTTM format."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from index.records.analysis import Analysis
 from retrieval.exports.lines import one_line
 from retrieval.exports.owners import speaker_names, speech
-
-if TYPE_CHECKING:
-    from retrieval.api import Analysis
 
 
 def rttm_text(analysis: Analysis) -> str:

@@ -6,8 +6,8 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
+from retrieval.exports.fields import Fields
 from retrieval.exports.lines import printable
-from retrieval.fields import Fields
 
 # Where a spreadsheet would see a formula begin. In many countries it starts a new cell at a semicolon.
 _FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@＝＋－＠])')

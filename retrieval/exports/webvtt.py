@@ -1,15 +1,10 @@
 """Subtitles whose voice tags say who speaks."""
 
-from __future__ import annotations
-
 import html
-from typing import TYPE_CHECKING
 
+from index.records.analysis import Analysis
 from retrieval.exports.lines import one_line
 from retrieval.exports.owners import speaker_names, speech, subtitle_owners
-
-if TYPE_CHECKING:
-    from retrieval.api import Analysis
 
 
 def webvtt_text(analysis: Analysis) -> str:
@@ -17,7 +12,7 @@ def webvtt_text(analysis: Analysis) -> str:
     names, owners = speaker_names(analysis.hits), subtitle_owners(analysis)
     cues = [
         (line.span, names[owners[number].person] if number in owners else "", line.text)
-        for number, line in enumerate(analysis.evidence.subtitles)
+        for number, line in enumerate(analysis.programme.subtitles)
         if line.text.strip()
     ] or [(span, names[hit.person], f"[{names[hit.person]}]") for span, hit in speech(analysis)]
     blocks = ["WEBVTT\n"]

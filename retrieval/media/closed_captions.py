@@ -8,7 +8,7 @@ import av
 from av.subtitles.codeccontext import SubtitleCodecContext
 from av.subtitles.subtitle import AssSubtitle
 
-from index.spans import Span
+from index.records.spans import Span
 
 # The decoder needs a stream with times, so the codes are collected in RCWT, CCExtractor's raw format.
 _RCWT_HEADER = bytes.fromhex("cccced ff 0060 0001 000000")

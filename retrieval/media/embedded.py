@@ -8,7 +8,7 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition, Stream
 
-from index.spans import Span
+from index.records.spans import Span
 from retrieval.media.closed_captions import ClosedCaptions, event_fields
 from retrieval.media.pictures import side_data
 from retrieval.media.streams import language_of

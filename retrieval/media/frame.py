@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from index.box import WHOLE_PICTURE, Box
+from index.records.box import WHOLE_PICTURE, Box
 
 Image = MatLike
 

@@ -1,6 +1,6 @@
 """Keep account of what one stream fails to deliver."""
 
-from index.spans import Span
+from index.records.spans import Span
 
 # A recording off the air starts between key frames, so up to this much of its start never decodes.
 LEAD_IN_SECONDS = 2.0

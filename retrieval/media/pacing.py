@@ -7,7 +7,7 @@ from fractions import Fraction
 import cv2
 import numpy as np
 
-from index.spans import Span
+from index.records.spans import Span
 from retrieval.media.frame import Frame
 from retrieval.media.pictures import Size, fitted
 

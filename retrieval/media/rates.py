@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from statistics import mode
 
-from index.records import Video
+from index.records.answers import Video
 
 # What sound alone is cut at.
 DEFAULT_RATE = Fraction(25)

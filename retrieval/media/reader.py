@@ -11,8 +11,8 @@ from typing import Any, Self
 import av
 
 from index.errors import RetrieveError
-from index.evidence import Recording
-from index.spans import Span, union
+from index.records.evidence import Recording
+from index.records.spans import Span, union
 from retrieval.media.clock import MAX_DROPOUT_SECONDS
 from retrieval.media.container import open_container, restarts_clock
 from retrieval.media.embedded import Embedded, TextTrack

@@ -11,7 +11,7 @@ import av
 from av.container import InputContainer
 from av.stream import Stream
 
-from index.spans import Span
+from index.records.spans import Span
 from retrieval.media.clock import INTERLEAVE_SECONDS, JUMP_SECONDS, MAX_DROPOUT_SECONDS
 from retrieval.media.container import open_container, restarts_clock
 from retrieval.media.frame import Frame

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from index.evidence import Floats
-from index.spans import Span
+from index.records.evidence import Floats
+from index.records.spans import Span
 
 SAMPLE_RATE = 16_000
 _SAMPLE_BYTES = 2

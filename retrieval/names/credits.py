@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from index.names import plain_words
-from index.spans import Span
+from index.records.evidence import TextLine
+from index.records.names import plain_words
+from index.records.spans import Span
 from retrieval.names.layout import Caption, is_smaller, wording_of
 from retrieval.names.occupations import has_role
-from retrieval.names.seen_text import Overlay
 
 # Log-odds.
 ANNOUNCED, LISTED, AMONG_CREDITS = -7.0, -5.0, -4.0
@@ -24,33 +24,34 @@ _HEADING = re.compile(
 _CREW = re.compile(r"(?i)\b(producer|editor|director|writer|designer|camera|music|sound|casting)s?\b")
 
 
-def credit_odds(captions: Sequence[Caption]) -> list[float]:
+def credit_log_odds(captions: Sequence[Caption]) -> list[float]:
     """For each caption, the evidence that it names someone who made the programme or acts in it."""
     own = [_on_its_own(caption) for caption in captions]
-    credits = [caption.line.span for caption, odds in zip(captions, own, strict=True) if odds]
+    credits = [caption.line.span for caption, log_odds in zip(captions, own, strict=True) if log_odds]
     return [
-        odds + _by_company(caption, credits, bool(odds)) for caption, odds in zip(captions, own, strict=True)
+        log_odds + _by_company(caption, credits, bool(log_odds))
+        for caption, log_odds in zip(captions, own, strict=True)
     ]
 
 
 def _on_its_own(caption: Caption) -> float:
     for line in caption.before:
-        words = plain_words(line.reading.text)
+        words = plain_words(line.text)
         if len(words) <= MAX_HEADING_WORDS and _HEADING.search(" ".join(words)):
             return ANNOUNCED
-        if not caption.line.backed and _CREW.search(line.reading.text):
+        if not caption.line.backed and _CREW.search(line.text):
             return ANNOUNCED
     if re.match(r"(?i)as\s", caption.title or ""):
         return ANNOUNCED
     return LISTED * any(_is_listed_with(caption.line, other) for other in (*caption.before, *caption.after))
 
 
-def _is_listed_with(line: Overlay, other: Overlay) -> bool:
-    same_case = line.reading.text.isupper() == other.reading.text.isupper()
+def _is_listed_with(line: TextLine, other: TextLine) -> bool:
+    same_case = line.text.isupper() == other.text.isupper()
     if not same_case or is_smaller(line, other) or is_smaller(other, line):
         return False
     wording = wording_of(other)
-    return bool(wording and wording.odds > NAME_LIKE and not has_role(other.reading.text))
+    return bool(wording and wording.log_odds > NAME_LIKE and not has_role(other.text))
 
 
 def _by_company(caption: Caption, credits: Sequence[Span], is_credit: bool) -> float:

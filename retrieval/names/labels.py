@@ -1,8 +1,11 @@
 """Whether the label of a speaker, in a speaker file or in subtitles, is a name."""
 
 import re
+from collections.abc import Sequence
 
-from index.names import TITLES, name_words, plain_words
+from index.records.evidence import Turn
+from index.records.mentions import Mention
+from index.records.names import TITLES, name_words, plain_words
 from retrieval.names.lexicon import Kind, look_up
 from retrieval.names.occupations import is_role
 from retrieval.names.spelling import normal_case
@@ -15,6 +18,16 @@ PLACEHOLDERS = frozenset(
 )
 # Log-odds from the lexicon. Labels are trusted: a word counts against one only if it is hardly ever a name.
 NEVER_A_NAME, NEVER_A_SURNAME = -3.0, -3.0
+
+
+def label_mentions(turns: Sequence[Turn]) -> list[Mention]:
+    """A mention for each label of the turns that is a name."""
+    first = {turn.label: turn.span for turn in reversed(turns) if turn.label}
+    return [
+        Mention(name, "speakers", first[label], confidence=1.0, label=label)
+        for label in sorted(first, key=first.__getitem__)
+        if (name := name_of_label(label))
+    ]
 
 
 def name_of_label(label: str) -> str | None:

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from index.box import Box
-from index.spans import Span
+from index.records.box import Box
+from index.records.evidence import TextLine
+from index.records.spans import Span
 from retrieval.names.occupations import has_role
-from retrieval.names.seen_text import Overlay, Reading
 from retrieval.names.spelling import mend
 from retrieval.names.wording import WORTH_READING, Wording, parse
 
@@ -24,23 +24,23 @@ SAME_SIZE = 0.85
 class Caption:
     """A line that holds something like a name, and the lines that were on screen next to it."""
 
-    line: Overlay
+    line: TextLine
     wording: Wording
-    before: tuple[Overlay, ...]
-    after: tuple[Overlay, ...]
+    before: tuple[TextLine, ...]
+    after: tuple[TextLine, ...]
 
     @property
     def title(self) -> str | None:
-        following = [mend(line.reading.text) for line in self.after if line.reading.whole]
+        following = [mend(line.text) for line in self.after if line.whole]
         return self.wording.title or max(following, key=has_role, default=None)
 
 
-def find_captions(overlays: Sequence[Overlay]) -> Iterator[Caption]:
-    shown_in: dict[int, list[Overlay]] = defaultdict(list)
-    for line in overlays:
+def find_captions(text_lines: Sequence[TextLine]) -> Iterator[Caption]:
+    shown_in: dict[int, list[TextLine]] = defaultdict(list)
+    for line in text_lines:
         for minute in _minutes(line.span):
             shown_in[minute].append(line)
-    for line in overlays:
+    for line in text_lines:
         if wording := wording_of(line):
             nearby = dict.fromkeys(other for minute in _minutes(line.span) for other in shown_in[minute])
             others = [other for other in nearby if other != line and coincide(line.span, other.span)]
@@ -48,21 +48,21 @@ def find_captions(overlays: Sequence[Overlay]) -> Iterator[Caption]:
             yield _with_surname(_placed(line, wording, others), others)
 
 
-def wording_of(line: Overlay) -> Wording | None:
+def wording_of(line: TextLine) -> Wording | None:
     """The name in a line, if it could be taken for one."""
-    wording = parse(line.reading.text) if line.reading.whole else None
-    return wording if wording and wording.odds > WORTH_READING else None
+    wording = parse(line.text) if line.whole else None
+    return wording if wording and wording.log_odds > WORTH_READING else None
 
 
 def coincide(first: Span, second: Span) -> bool:
     return first.overlap(second) > TOGETHER * min(first.seconds, second.seconds)
 
 
-def is_smaller(first: Overlay, second: Overlay) -> bool:
+def is_smaller(first: TextLine, second: TextLine) -> bool:
     """Whether the first line is in smaller type. Tails blur a line's height, so letter width counts too."""
     ratio = first.box.height / second.box.height
-    if first.reading.whole and second.reading.whole:
-        ours, theirs = (line.box.width / max(1, len(line.reading.text)) for line in (first, second))
+    if first.whole and second.whole:
+        ours, theirs = (line.box.width / max(1, len(line.text)) for line in (first, second))
         ratio = math.sqrt(ratio * ours / theirs)
     return ratio < SAME_SIZE
 
@@ -71,24 +71,24 @@ def _minutes(span: Span) -> range:
     return range(int(span.start // 60), int(span.end // 60) + 1)
 
 
-def _placed(line: Overlay, wording: Wording, others: Sequence[Overlay]) -> Caption:
+def _placed(line: TextLine, wording: Wording, others: Sequence[TextLine]) -> Caption:
     before = tuple(other for other in others if _follows(line.box, other.box))
     return Caption(line, wording, before, tuple(other for other in others if _follows(other.box, line.box)))
 
 
-def _with_surname(caption: Caption, others: Sequence[Overlay]) -> Caption:
+def _with_surname(caption: Caption, others: Sequence[TextLine]) -> Caption:
     """Join a given name to a surname that is set apart from it, beside or underneath."""
     first = caption.line
     for second in caption.after:
-        text = f"{first.reading.text} {second.reading.text}"
-        wording = parse(text) if len(text.split()) == 2 and not has_role(second.reading.text) else None
-        if wording and wording.odds > caption.wording.odds and not is_smaller(second, first):
+        text = f"{first.text} {second.text}"
+        wording = parse(text) if len(text.split()) == 2 and not has_role(second.text) else None
+        if wording and wording.log_odds > caption.wording.log_odds and not is_smaller(second, first):
             ours, theirs = first.box, second.box
             x, y = min(ours.x, theirs.x), min(ours.y, theirs.y)
             box = Box(x, y, max(ours.right, theirs.right) - x, max(ours.bottom, theirs.bottom) - y)
-            reading = Reading(text, min(first.reading.certainty, second.reading.certainty))
+            certainty = min(first.certainty, second.certainty)
             rest = [other for other in others if other != second]
-            return _placed(replace(first, reading=reading, box=box), wording, rest)
+            return _placed(replace(first, text=text, certainty=certainty, box=box), wording, rest)
     return caption
 
 

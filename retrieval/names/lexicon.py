@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cache
 from importlib.resources import files
 
-from index.names import plain_words
+from index.records.names import plain_words
 
 TABLE = "lexicon.tsv.gz"
 

@@ -7,14 +7,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from index.evidence import NAMING_CONFIDENCE, Mention, Shot
-from index.names import plain_words
-from index.spans import Span, total
-from retrieval.names.credits import credit_odds
+from index.records.evidence import Shot, TextLine
+from index.records.mentions import NAMING_CONFIDENCE, Mention
+from index.records.names import plain_words
+from index.records.spans import Span, total
+from retrieval.names.credits import credit_log_odds
 from retrieval.names.layout import Caption, coincide, find_captions, is_smaller, wording_of
 from retrieval.names.lexicon import Kind, look_up
 from retrieval.names.occupations import USUAL_NAME, has_role
-from retrieval.names.seen_text import Overlay
 from retrieval.names.variants import common_spellings
 
 # Below this a reading is dropped.
@@ -49,23 +49,27 @@ SIGN, SLACK_SECONDS = -4.5, 1.0
 MAX_BREAK_SECONDS = 1.0
 
 
-def find_mentions(overlays: Sequence[Overlay], shots: Sequence[Shot], seconds: float) -> list[Mention]:
+def find_mentions(text_lines: Sequence[TextLine], shots: Sequence[Shot], seconds: float) -> list[Mention]:
     """The captions that may name someone, in order of time."""
-    captions = list(find_captions(overlays))
+    captions = list(find_captions(text_lines))
     showings = defaultdict(list)
     for caption in captions:
         showings[caption.wording.name].append(caption.line.span)
     lasting = {name for name, spans in showings.items() if total(spans) > max(LONG_SECONDS, seconds / 2)}
     found = []
-    for caption, as_credit in zip(captions, credit_odds(captions), strict=True):
+    for caption, as_credit in zip(captions, credit_log_odds(captions), strict=True):
         line, name = caption.line, caption.wording.name
-        odds = (
-            PRIOR + caption.wording.odds + _by_title(caption) + _by_layout(caption) + _by_neighbours(caption)
+        log_odds = (
+            PRIOR
+            + caption.wording.log_odds
+            + _by_title(caption)
+            + _by_layout(caption)
+            + _by_neighbours(caption)
         )
-        odds += _by_timing(caption, shots, name in lasting) + as_credit
-        if (confidence := 1 / (1 + math.exp(-odds))) >= MIN_CONFIDENCE:
+        log_odds += _by_timing(caption, shots, name in lasting) + as_credit
+        if (confidence := 1 / (1 + math.exp(-log_odds))) >= MIN_CONFIDENCE:
             mention = Mention(name, "caption", line.span, confidence, caption.title, line.box, line.banner)
-            found.append((mention, line.reading.certainty))
+            found.append((mention, line.certainty))
     spellings = common_spellings((mention.name, certainty) for mention, certainty in found)
     return _without_shared_banners(_joined([replace(m, name=spellings[m.name]) for m, _ in found]))
 
@@ -99,14 +103,14 @@ def _by_layout(caption: Caption) -> float:
         + NOBODY_SEEN * (1 - line.with_face)
         + AT_TOP * (line.box.bottom < TOP_PART)
         + HUGE * (line.box.height > MAX_HEIGHT)
-        + DOUBTFUL * (line.reading.certainty < DOUBTFUL_CERTAINTY)
+        + DOUBTFUL * (line.certainty < DOUBTFUL_CERTAINTY)
     )
 
 
 def _by_neighbours(caption: Caption) -> float:
-    if any(re.search(r"[\"”»]$", line.reading.text) for line in caption.before):
+    if any(re.search(r"[\"”»]$", line.text) for line in caption.before):
         return UNDER_A_QUOTATION
-    if any(has_role(line.reading.text) for line in caption.after):
+    if any(has_role(line.text) for line in caption.after):
         return 0.0
     if any(wording_of(line) and not is_smaller(line, caption.line) for line in caption.before):
         return UNDER_A_NAME

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from index.names import HONOURS, TITLES, plain_words
+from index.records.names import HONOURS, TITLES, plain_words
 from retrieval.names.lexicon import Kind, look_up
 
 # Longer than this is a sentence.

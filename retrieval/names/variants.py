@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rapidfuzz.distance import Levenshtein
 
-from index.names import name_words
+from index.records.names import name_words
 
 # A spelling that was once read with this certainty stands, even one letter away from another.
 SURE = 0.9

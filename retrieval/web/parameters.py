@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Path, Request
 from fastapi import Query as Parameter
 
-from index.scope import period
+from index.query.scope import period
 from retrieval.api import Library, Order, Query, RetrieveError, Role, Scope, Video
 
 MOST_PER_PAGE = 500

@@ -8,7 +8,7 @@ from typing import Annotated, Self
 from fastapi import APIRouter, Body, Request
 from pydantic import BaseModel
 
-from index import browsing
+from index.query import browsing
 from retrieval.api import RetrieveError
 from retrieval.web.parameters import Closed, InScope, Paged, Words
 from retrieval.web.shapes import Page, Person, Video
@@ -21,7 +21,7 @@ router = APIRouter(tags=["people"])
 _describing = Lock()
 
 
-class Reading(BaseModel):
+class NameSource(BaseModel):
     name: str
     source: str
     video: Video | None
@@ -29,13 +29,13 @@ class Reading(BaseModel):
     confidence: float | None
 
     @classmethod
-    def of(cls, reading: browsing.Reading) -> Self:
+    def of(cls, reading: browsing.NameSource) -> Self:
         video = Video.of(reading.video) if reading.video else None
         return cls.model_validate(vars(reading) | {"video": video})
 
 
 class Profile(Person):
-    readings: list[Reading]
+    readings: list[NameSource]
 
 
 class Suggestions(BaseModel):
@@ -84,7 +84,7 @@ def get_person(library: Closed, who: str) -> Profile:
     """A person, by id or name, with the evidence for their name."""
     with library:
         person, readings = library.person(who), library.readings(who, MOST_READINGS)
-    return Profile(**dict(Person.of(person)), readings=list(map(Reading.of, readings)))
+    return Profile(**dict(Person.of(person)), readings=list(map(NameSource.of, readings)))
 
 
 @router.get("/people/{who}/suggestions")

@@ -11,13 +11,13 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
-from index.spans import Span
+from index.records.spans import Span
 from retrieval.api import Hit, Library, RetrieveError, Role, Video
 from retrieval.batch.recipe import stamp_of
 from retrieval.web.parameters import Closed, OneVideo, Seconds
 
 if TYPE_CHECKING:
-    from index.evidence import Track
+    from index.records.evidence import Track
 
 # A converted stretch is held in memory, and its first frame waits for its last.
 MAX_STRETCH_SECONDS = 60
@@ -61,7 +61,7 @@ def get_file(library: Closed, video: OneVideo) -> FileResponse:
 @router.get("/videos/{video}/stretch", response_class=Response)
 def get_stretch(library: Closed, video: OneVideo, start: Seconds, end: Seconds) -> Response:
     """Part of the video as MP4, with the sound track that was indexed."""
-    from retrieval.media.excerpts import Excerpt, write_excerpts
+    from retrieval.media.encoding.excerpts import Excerpt, write_excerpts
 
     span = Span(start, min(end, video.seconds))
     if not 0 < span.seconds <= MAX_STRETCH_SECONDS:

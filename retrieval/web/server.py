@@ -43,7 +43,7 @@ def address_of(bound: str, port: int, token: str | None) -> str:
 
 def _import_ahead() -> None:
     """Suggestions need FAISS and playing needs PyAV. Each takes longer to import than a view may."""
-    for module in ("index.linking", "retrieval.media.container"):
+    for module in ("index.identity.linking", "retrieval.media.container"):
         import_module(module)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Generic, Self, TypeVar
 from pydantic import BaseModel, BeforeValidator, Field
 
 from retrieval import api
-from retrieval.fields import edit_fields, hit_fields, person_fields, video_fields
+from retrieval.exports.fields import edit_fields, hit_fields, person_fields, video_fields
 
 Item = TypeVar("Item")
 # A file's name need not be valid Unicode, but JSON must be.

@@ -1,11 +1,17 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from index.evidence import Turn
-from index.spans import Span, total
+from index.records.evidence import Turn
+from index.records.spans import Span, total
+from retrieval.association.cooccurrences import find_cooccurrences
+from retrieval.association.cues import gather_cues
+from retrieval.association.grouping import group
+from retrieval.association.lag import find_lags
+from retrieval.association.nodes import Nodes
 from tests.retrieval.association.scenes import LIPS, Scene
 
 
@@ -55,7 +61,7 @@ def test_dubbed_speech_falls_back_on_screen_time_and_keeps_its_voice_out_of_the_
     (figure,) = Scene().shot("dub", ann="mouths").shot("dub", ann="mouths").figures()
     assert [each.role for each in figure.appearances] == ["speaking"] * 2
     assert all(each.score < 0.9 for each in figure.appearances)
-    assert [sample.expert for sample in figure.samples] == ["sface"]
+    assert [embedding.expert for embedding in figure.embeddings] == ["sface"]
 
 
 def test_own_voice_over_is_both_silent_and_offscreen():
@@ -75,7 +81,7 @@ def test_speaking_faces_split_voices_that_sound_alike():
 def test_video_wall_is_one_person_but_lookalikes_in_one_frame_are_two():
     assert Scene().shot("ann", ann="speaks", ann_="speaks").roles() == [(None, [(0, "speaking")])]
     scene = Scene().shot("ann", ann="speaks", twin="listens")
-    scene.tracks[1] = replace(scene.tracks[1], samples=(scene.sample("sface", "ann", 0.95, noise=1.3),))
+    scene.tracks[1] = replace(scene.tracks[1], embeddings=(scene.embedding("sface", "ann", 0.95, noise=1.3),))
     assert len(scene.figures()) == 2
 
 
@@ -93,7 +99,7 @@ def test_speaker_labels_are_never_merged_or_split():
 
 def spoken(*speech, seconds=20):
     scene = Scene().shot(seconds=seconds, ann="speaks").shot(bob="listens")
-    scene.turns += [Turn(Span(*span), (scene.sample("campplus", "ann", 0.8),)) for span in speech]
+    scene.turns += [Turn(Span(*span), (scene.embedding("campplus", "ann", 0.8),)) for span in speech]
     return sorted((each.span.start, each.span.end, each.role) for each in scene.figures()[0].appearances)
 
 
@@ -147,3 +153,11 @@ def test_a_long_programme_keeps_one_host_throughout():
 def test_unrecognisable_face_is_kept_only_if_it_stays():
     assert Scene().shot(seconds=3, ann="hidden").roles() == []
     assert Scene().shot(seconds=30, ann="hidden").roles() == [(None, [(0, "silent")])]
+
+
+def test_a_node_of_another_kind_finds_its_person_by_its_embeddings():
+    scene = Scene().shot("ann", ann="speaks").shot("bob", bob="speaks")
+    photo = SimpleNamespace(span=Span(8, 9), embeddings=(scene.embedding("sface", "bob", 0.9, noise=0.4),))
+    nodes = Nodes(scene.tracks, scene.turns, [photo])
+    cues = gather_cues(nodes, find_cooccurrences(nodes, find_lags(scene.tracks)), scene.shots)
+    assert group(cues, nodes).tolist() == [0, 1, 0, 1, 1]

@@ -1,5 +1,5 @@
-from index.evidence import Mention
-from index.spans import Span
+from index.records.mentions import Mention
+from index.records.spans import Span
 from tests.retrieval.association.scenes import ACROSS, LOWER_RIGHT, Scene
 
 
@@ -46,7 +46,6 @@ def test_a_title_and_surname_is_the_same_person_as_the_full_name():
 
 def test_speaker_file_outranks_a_caption():
     scene = Scene().shot("ann", caption="Other Name", label="Ann_Lee", ann="speaks")
-    scene.mentions.append(Mention("Ann Lee", "speakers", Span(0, 4), 1.0, label="Ann_Lee"))
     (figure,) = scene.figures()
     assert (figure.naming.name, figure.suggestions[0].name) == ("Ann Lee", "Other Name")
 

@@ -6,7 +6,7 @@ from tests.shelf import Shelf
 
 
 @pytest.fixture
-def library(tmp_path):
+def library(tmp_path, made_up_videos):
     with Shelf(tmp_path / "library") as shelf:
         yield shelf
 

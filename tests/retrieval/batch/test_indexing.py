@@ -5,9 +5,9 @@ from datetime import date
 
 import pytest
 
-from retrieval import Broadcast, Hooks, RetrieveError
+from retrieval import Batch, Broadcast, Hooks, RetrieveError
 from retrieval.batch import planning
-from tests.made_up import BATCH, CLASSIC, part, write_video
+from tests.made_up import CLASSIC, part, write_video
 
 ANN = part("a", "Ann Lee")
 
@@ -18,7 +18,7 @@ def archive(tmp_path):
 
 
 def index(library, *paths, options=CLASSIC, **batch):
-    outcomes = library.index(paths, options, replace(BATCH, **batch))
+    outcomes = library.index(paths, options, Batch(**batch))
     return {outcome.path.name: str(outcome.status) for outcome in outcomes}
 
 
@@ -146,7 +146,7 @@ def test_one_file_gets_every_core_and_many_files_one_each(library, archive, anal
     for n in range(6):
         write_video(archive / f"{n}.mp4", ANN, steps=3, pause=0.02)
     shares = []
-    library.index([archive], CLASSIC, replace(BATCH, jobs=2), Hooks(progress=shares.append))
+    library.index([archive], CLASSIC, Batch(jobs=2), Hooks(progress=shares.append))
     calls = analysed()
     assert {threads for *_, threads in calls} == {1}
     assert len({process for _, process, *_ in calls}) <= 2
@@ -164,3 +164,20 @@ def test_the_catalogue_outranks_names_and_tags_and_is_kept(library, archive, tmp
     assert set(index(library, archive, catalogue=tmp_path / "list.csv").values()) == {"unchanged"}
     index(library, archive, force=True)
     assert library.videos()[1].broadcast == Broadcast(date(2018, 2, 3), "NBC", "Today")
+
+
+def test_only_an_upgrade_analyses_what_an_older_stage_observed(library, archive, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("MADE_UP_STAGES", '{"text": 1}')
+        index(library, archive)
+    write_video(archive / "recent.mp4", ANN)
+    assert index(library, archive) == {"news.mp4": "unchanged", "recent.mp4": "indexed"}
+    assert [video.outdated for video in library.videos()] == [("text",), ()]
+    assert index(library, archive, upgrade=True) == {"news.mp4": "indexed", "recent.mp4": "unchanged"}
+    assert [video.outdated for video in library.videos()] == [(), ()]
+
+
+def test_a_recipe_from_before_a_setting_existed_has_its_default(library, archive):
+    index(library, archive)
+    library._db().run("UPDATE videos SET recipe = json_remove(recipe, '$.captions', '$.pipeline')")
+    assert index(library, archive) == {"news.mp4": "unchanged"}

@@ -7,12 +7,11 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
-from dataclasses import replace
 
 import pytest
 
-from retrieval import RetrieveError
-from tests.made_up import BATCH, CLASSIC, COMMAND, ROOT, part, write_video
+from retrieval import Batch, RetrieveError
+from tests.made_up import CLASSIC, COMMAND, ROOT, part, write_video
 from tests.shelf import Shelf
 
 
@@ -38,7 +37,7 @@ def wait_for(condition):
 
 def undisturbed(archive):
     with Shelf(archive.with_name("undisturbed")) as library:
-        library.index([archive], CLASSIC, BATCH)
+        library.index([archive], CLASSIC)
         return library.query(), library.people()
 
 
@@ -52,7 +51,7 @@ def test_twenty_kills_lose_and_double_nothing(library, tmp_path):
             indexer.kill()
         assert indexer.returncode == -signal.SIGKILL
         assert len(library.query("Ann Lee")) == len(library.videos())
-    library.index([archive], CLASSIC, BATCH)
+    library.index([archive], CLASSIC)
     assert library.check().problems == ()
     assert (library.query(), library.people()) == undisturbed(archive)
 
@@ -105,6 +104,4 @@ def test_a_cluster_that_loses_a_worker_gives_the_library_of_a_local_run(library,
 def test_a_cluster_address_that_makes_no_sense_gets_a_message(library, tmp_path):
     pytest.importorskip("distributed", reason="install the [cluster] extra")
     with pytest.raises(RetrieveError, match="no Dask scheduler"):
-        library.index(
-            [fill(tmp_path / "archive", 1)], CLASSIC, replace(BATCH, cluster="nonsense://127.0.0.1")
-        )
+        library.index([fill(tmp_path / "archive", 1)], CLASSIC, Batch(cluster="nonsense://127.0.0.1"))

@@ -8,9 +8,10 @@ from datetime import date
 import pytest
 import typer
 
-from retrieval import Broadcast, by_example
+from retrieval import Broadcast
 from retrieval.cli import app, main
-from tests.made_up import ROOT, part, sample
+from retrieval.enrolment import examples
+from tests.made_up import ROOT, embedding, part
 from tests.shelf import Shelf
 
 
@@ -142,7 +143,7 @@ def test_removing_is_all_or_nothing(retrieve):
 
 def test_a_cast_folder_is_enrolled_and_a_photo_finds_its_person(retrieve, library, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        by_example, "describe_photo", lambda path, _: sample("sface", path.stem[0], path.stem)
+        examples, "describe_photo", lambda path, _: embedding("sface", path.stem[0], path.stem)
     )
     for photo in ("Bo_Yu/b1.JPG", "Bo_Yu/b2.jpg", "Bo_Yu/a.jpg", "Cy Do/c.png"):
         (tmp_path / "cast" / photo).parent.mkdir(parents=True, exist_ok=True)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from index.storing import store
-from index.videos import File
+from index.storage.videos import File
+from index.upkeep.storing import store
 from retrieval.batch.recipe import content_of, stamp_of
 from tests.made_up import analysis
 from tests.retrieval.media.recordings import play

@@ -10,7 +10,7 @@ import webvtt
 from pyannote.database.util import load_rttm
 
 from retrieval import Order, Query
-from retrieval.sidecars.rttm import read_rttm
+from retrieval.sidecars.speakers.rttm import read_rttm
 from tests.made_up import part
 
 

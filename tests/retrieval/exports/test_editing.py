@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from opentimelineio.opentime import RationalTime
 
-from index.spans import Span
+from index.records.spans import Span
 from retrieval import Broadcast, Hit, RetrieveError, Role, Video
 from retrieval.exports.edl import edl_text
 from retrieval.exports.otio import otio_text

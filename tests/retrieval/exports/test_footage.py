@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from index.box import Box
+from index.records.box import Box
 from retrieval import Role
 from retrieval.exports.overlay import COLOURS, _lettering
 from tests.made_up import part

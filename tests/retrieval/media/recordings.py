@@ -6,8 +6,8 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from index.evidence import Recording
-from index.spans import Span
+from index.records.evidence import Recording
+from index.records.spans import Span
 from retrieval.media.reader import Media
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 

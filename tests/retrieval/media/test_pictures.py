@@ -6,7 +6,7 @@ import pytest
 from av.codec.context import Flags
 from av.stream import Disposition
 
-from index.spans import Span
+from index.records.spans import Span
 from retrieval.media.seeking import decode_stretch
 from tests.retrieval.media.recordings import Track, join, play, record, scene, square_in
 

@@ -4,21 +4,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from index.box import Box
-from index.evidence import Shot
-from index.spans import Span
+from index.records.box import Box
+from index.records.evidence import Shot, TextLine
+from index.records.spans import Span
 from retrieval.names.mentions import find_mentions
-from retrieval.names.seen_text import Overlay, Reading
 from retrieval.names.wording import may_hold_name
 
 
 def caption(text, start=0.0, certainty=1.0, **changes):
     """A lower third whose lines are parted by " / "."""
     return [
-        Overlay(
-            Reading(line, certainty),
+        TextLine(
+            line,
             Box(0.1, 0.7 + 0.07 * row, len(line) * (0.015 if row else 0.02), 0.045 if row else 0.06),
             Span(start, start + 3),
+            certainty,
             **changes,
         )
         for row, line in enumerate(text.split(" / "))

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from index.errors import RetrieveError
+from retrieval.names.labels import label_mentions
 from retrieval.sidecars import text
-from retrieval.sidecars.speakers import read_speakers, videos_covered
+from retrieval.sidecars.speakers.files import read_speakers, videos_covered
 
 VIDEO = Path("nowhere/news at ten.mp4")
 TURNS = [(1.5, 4.25, "José Núñez"), (4.25, 70.5, "Ann Lee"), (70.5, 1080.5, "SPEAKER 00")]
@@ -25,7 +26,7 @@ def save(folder, name, content, encoding="utf-8"):
 
 
 def turns_in(path, video=VIDEO):
-    turns, _ = read_speakers(video, path)
+    turns = read_speakers(video, path)
     return [(turn.span.start, turn.span.end, turn.label.replace("_", " ")) for turn in turns]
 
 
@@ -78,7 +79,7 @@ def test_clock_times_equal_their_seconds(tmp_path_factory, times):
 
 
 def test_only_names_become_mentions(tmp_path):
-    _, mentions = read_speakers(VIDEO, save(tmp_path, "a.rttm", RTTM))
+    mentions = label_mentions(read_speakers(VIDEO, save(tmp_path, "a.rttm", RTTM)))
     assert [(m.name, m.label) for m in mentions] == [("José Núñez", "José_Núñez"), ("Ann Lee", "Ann_Lee")]
 
 

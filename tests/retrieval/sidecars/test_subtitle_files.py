@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from index.errors import RetrieveError
-from retrieval.sidecars.subtitle_files import read_cues, track_cues
-from retrieval.sidecars.utterances import find_utterances
+from retrieval.names.utterances import find_utterances
+from retrieval.sidecars.subtitles.cues import without_repeats
+from retrieval.sidecars.subtitles.files import read_cues, track_cues
 from tests.retrieval.media.recordings import play, record
 
 SAID = [(1, 3, "René Vasseur", "Fish & chips, twice."), (3, 5, "Ann Lee", "Of course.")]
@@ -70,7 +71,7 @@ ROLL_UP = {1: ">> ANN LEE: GOOD EVENING", 2: "AND WELCOME.", 3: ">> REPORTER: TH
 def said_in(cues):
     return [
         (round(each.span.start, 3), round(each.span.end, 3), each.label and each.label.name, each.text)
-        for each in find_utterances(cues)
+        for each in find_utterances(without_repeats(cues))
     ]
 
 
@@ -119,7 +120,7 @@ def test_any_edit_gives_cues_or_a_message(tmp_path_factory, suffix, place, lengt
     except RetrieveError as error:
         assert "\n" not in str(error)
     else:
-        assert all(each.text and each.span.seconds >= 0 for each in find_utterances(cues))
+        assert all(each.text and each.span.seconds >= 0 for each in find_utterances(without_repeats(cues)))
 
 
 def test_xml_that_is_not_subtitles_is_passed_over(tmp_path):

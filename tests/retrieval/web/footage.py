@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from index.storing import store
-from index.videos import File
+from index.storage.videos import File
+from index.upkeep.storing import store
 from retrieval.batch.recipe import stamp_of
 from tests.made_up import SHOT_SECONDS, analysis, part
 from tests.retrieval.media.recordings import Track, record

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from retrieval import Query
-from retrieval.fields import hit_fields
+from retrieval.exports.fields import hit_fields
 from retrieval.web import downloads
-from tests.made_up import sample
+from tests.made_up import embedding
 from tests.retrieval.media.recordings import play
 from tests.retrieval.web.footage import shelve
 
@@ -199,9 +199,9 @@ def test_photo_finds_its_person_and_is_not_kept(client, library, monkeypatch, hu
 
     def describe(path, options):
         seen.append(path)
-        return sample("sface", path.read_text(), "photo")
+        return embedding("sface", path.read_text(), "photo")
 
-    monkeypatch.setattr("retrieval.by_example.describe_photo", describe)
+    monkeypatch.setattr("retrieval.enrolment.examples.describe_photo", describe)
     assert [each["person"] for each in client.post("/api/photo", content=human).json()] == found
     assert not seen[0].exists()
 

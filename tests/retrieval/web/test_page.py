@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from retrieval import Batch, Broadcast, Options
 from retrieval.media.frame import jpeg
-from tests.made_up import part, sample
+from tests.made_up import embedding, part
 from tests.retrieval.media.recordings import play
 from tests.retrieval.web.footage import ramp, shelve
 
@@ -181,7 +181,7 @@ def test_long_list_comes_in_pages(page, serve, empty):
 
 def test_dropped_photo_opens_its_person(page, serve, library, monkeypatch):
     monkeypatch.setattr(
-        "retrieval.by_example.describe_photo", lambda path, _: sample("sface", path.read_text())
+        "retrieval.enrolment.examples.describe_photo", lambda path, _: embedding("sface", path.read_text())
     )
     page.goto(serve(library))
     for human, result in (("zoe", "Zoë Leeming"), ("stranger", "Nobody in the library looks like this")):

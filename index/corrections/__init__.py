@@ -1,0 +1,1 @@
+"""What users say about people, which outlives any one analysis."""

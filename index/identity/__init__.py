@@ -1,0 +1,1 @@
+"""Which figures are one person, and what that person is called."""

@@ -1,0 +1,1 @@
+"""The plain records that pass between the stages, and their arithmetic."""

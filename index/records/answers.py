@@ -1,0 +1,112 @@
+"""What the library answers with."""
+
+import datetime
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from index.records.box import Box
+from index.records.spans import Span
+
+
+class Role(StrEnum):
+    SPEAKING = "speaking"
+    SILENT = "silent"
+    OFFSCREEN = "offscreen"
+
+
+@dataclass(frozen=True)
+class Broadcast:
+    """When and where a video was shown, as far as is known."""
+
+    date: datetime.date | None = None
+    channel: str | None = None
+    programme: str | None = None
+
+    def over(self, other: "Broadcast") -> "Broadcast":
+        """This, with its gaps filled from `other`."""
+        return Broadcast(
+            self.date or other.date, self.channel or other.channel, self.programme or other.programme
+        )
+
+
+@dataclass(frozen=True)
+class Video:
+    id: int
+    content: str  # SHA-256
+    path: Path
+    kit: str
+    recipe: str
+    seconds: float
+    width: int
+    height: int
+    frame_rate: tuple[int, int]
+    timecode: str | None
+    lost: tuple[Span, ...]
+    broadcast: Broadcast
+    # The stages that have improved since they observed it.
+    outdated: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Failure:
+    path: Path
+    reason: str
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One piece of evidence that a hit is that person. What a user said has no video or time."""
+
+    cue: str
+    video: Path | None = None
+    time: float | None = None
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Hit:
+    person: str
+    name: str | None
+    video: Video
+    # Unique within the video, until it is analysed again.
+    number: int
+    # The position of the hit's figure in the video's programme.
+    figure: int
+    shot: int
+    span: Span
+    role: Role
+    score: float
+    box: Box | None
+    evidence: tuple[Reason, ...]
+    # The subtitles in which the phrase that was searched for occurs.
+    says: str | None = None
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    name: str | None
+    aliases: tuple[str, ...]
+    description: str | None
+    videos: int
+    screen_seconds: float
+    # On screen or off.
+    speaking_seconds: float
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """What a person might be called and who else they might be, likeliest first."""
+
+    names: tuple[str, ...]
+    merges: tuple[Person, ...]
+
+
+@dataclass(frozen=True)
+class Edit:
+    number: int
+    kind: str
+    made: datetime.datetime
+    person: str | None
+    names: tuple[str, ...]

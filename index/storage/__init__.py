@@ -1,0 +1,1 @@
+"""The library's files: the schema, and how records are written and read."""

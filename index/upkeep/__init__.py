@@ -1,0 +1,1 @@
+"""Putting videos in, taking them out and checking the whole."""

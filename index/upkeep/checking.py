@@ -1,0 +1,46 @@
+"""Verify that a library is whole."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from index.errors import RetrieveError
+from index.query.scope import Scope, list_videos
+from index.storage.database import Database
+from index.storage.serialisation import load_analysis
+
+# What each query counts, which should be nothing.
+_RULES = {
+    "rows point at something that is gone": "SELECT count(*) FROM pragma_foreign_key_check",
+    "figures have no person": """SELECT count(*) FROM figures LEFT JOIN people p ON p.id = person
+                                 WHERE p.id IS NULL OR successor NOT NULL""",
+    "hits disagree with their figure": """SELECT count(*) FROM hits h JOIN figures f ON f.id = figure
+                                          WHERE h.person IS NOT f.person OR h.video != f.video""",
+    "people have the wrong totals": """SELECT count(*) FROM people p
+        WHERE figures != (SELECT count(*) FROM figures WHERE person = p.id)""",
+    "subtitles are unindexed": "SELECT count(*) FROM passages WHERE id NOT IN (SELECT rowid FROM spoken)",
+}
+
+
+@dataclass(frozen=True)
+class Checkup:
+    problems: tuple[str, ...]
+    # Not a fault of the library: their hits can still be searched.
+    offline: tuple[Path, ...]
+
+
+def check_library(db: Database) -> Checkup:
+    problems = [f"SQLite: {line}" for line in db.column("PRAGMA integrity_check") if line != "ok"]
+    for fault, sql in _RULES.items():
+        if count := db.value(sql):
+            problems.append(f"{count} {fault}. Index their videos again with --force.")
+    videos = list_videos(db, Scope())
+    for video in videos:
+        try:
+            _, programme = load_analysis(db, video)
+        except RetrieveError as error:
+            problems.append(str(error))
+            continue
+        hits = db.value("SELECT count(*) FROM figures f JOIN hits ON figure = id WHERE f.video = ?", video.id)
+        if hits != sum(len(figure.appearances) for figure in programme.figures):
+            problems.append(f"{video.path}: its hits differ from its analysis. Index it with --force.")
+    return Checkup(tuple(problems), tuple(video.path for video in videos if not video.path.exists()))

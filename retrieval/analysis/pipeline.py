@@ -1,0 +1,104 @@
+"""From a file to its evidence, in one decode."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from pathlib import Path
+
+import cv2
+from threadpoolctl import threadpool_limits
+
+from index.records.evidence import Evidence, Shot, Turn
+from index.records.stages import STAGES
+from retrieval.analysis.faces.tracker import FaceTracker, Tracklet
+from retrieval.analysis.faces.tracks import make_tracks
+from retrieval.analysis.kits import Kit, load_kit
+from retrieval.analysis.lips.changes import continuations, speaker_changes
+from retrieval.analysis.lips.reading import LipReading
+from retrieval.analysis.prefetch import prefetch
+from retrieval.analysis.progress import Reporting
+from retrieval.analysis.shots.cuts import ShotFinder
+from retrieval.analysis.text.reader import TextReader
+from retrieval.analysis.voices.turns import cut_turns, describe_turns
+from retrieval.association.lag import find_lags
+from retrieval.association.subtitles.placing import place_turns
+from retrieval.media.reader import Media
+from retrieval.media.soundtrack import Soundtrack
+from retrieval.options import Options
+from retrieval.sidecars.find import is_subtitles
+from retrieval.sidecars.speakers.files import read_speakers
+from retrieval.sidecars.subtitles.tracks import tracks_beside, tracks_inside
+
+# The shares of the time gone by when the pictures are done, and when the speech has been found.
+WATCHED, LISTENED = 0.85, 0.91
+FRAMES_A_REPORT = 25
+
+Progress = Callable[[float], None]
+
+
+def analyse(path: Path, options: Options, progress: Progress = lambda _: None) -> Evidence:
+    """Observe shots, faces, lips, voices and text. `progress` is told the share that is done."""
+    threads = options.threads or os.cpu_count() or 1
+    # The cores are shared out here, so libraries must not start threads of their own.
+    cv2.setNumThreads(1)
+    with (
+        Media(path, threads, options.audio_track) as media,
+        Soundtrack() as sound,
+        ThreadPoolExecutor(threads) as workers,
+        threadpool_limits(1),
+    ):
+        given = read_speakers(path, options.speakers)
+        beside = tracks_beside(path, options.speakers)
+        kit = load_kit(options)
+        reader = TextReader(workers) if options.captions else None
+        shots, tracklets = _watch(media, sound, kit, reader, workers, progress)
+        recording = media.recording
+
+        tracks = make_tracks(tracklets, shots, kit.synchrony, sound, workers)
+        # Where a turn ends, and whether its voice needs describing, depend on whose lips make it.
+        lags = find_lags(tracks)
+        boundaries = [shot.span.start for shot in shots], speaker_changes(tracks, lags)
+
+        def listen(speech: list[Turn] | None) -> list[Turn]:
+            if speech is None:
+                speech = kit.speech_detector.detect(sound, Reporting(workers, progress, WATCHED, LISTENED))
+            turns = cut_turns(speech, *boundaries, recording.seconds)
+            reporting = Reporting(workers, progress, LISTENED, 1.0)
+            return describe_turns(
+                turns, sound, kit.voice_describer, reporting, continuations(tracks, lags, turns)
+            )
+
+        if given and is_subtitles(options.speakers):
+            given = place_turns(given, recording, listen(None), shots)
+        turns = listen(given)
+
+        text = reader.finish() if reader else []
+        subtitles = [track for track in (*beside, *tracks_inside(media.text_tracks)) if track.cues]
+        seen = recording.width
+        ran = {"shots": seen, "faces": seen, "lips": tracks, "text": seen and reader, "subtitles": subtitles}
+        stages = {stage: version for stage, version in STAGES.items() if ran.get(stage, True)}
+        progress(1.0)
+        return Evidence(
+            recording, kit.name, (*shots,), (*tracks,), (*turns,), (*text,), (*subtitles,), stages=stages
+        )
+
+
+def _watch(
+    media: Media,
+    sound: Soundtrack,
+    kit: Kit,
+    reader: TextReader | None,
+    workers: Executor,
+    progress: Progress,
+) -> tuple[list[Shot], list[Tracklet[LipReading]]]:
+    """The one decode: every frame goes to shots, faces and text, and the sound is spooled."""
+    shot_finder = ShotFinder()
+    tracker = FaceTracker(kit.face_detector, kit.face_describer, workers, lambda: LipReading(kit.synchrony))
+    with prefetch(shot_finder.mark_cuts(media.decode(sound))) as frames:
+        for number, (frame, starts_shot) in enumerate(frames):
+            tracker.process_frame(frame, starts_shot)
+            if reader:
+                reader.process_frame(frame, tracker.boxes)
+            if number % FRAMES_A_REPORT == 0:
+                progress(WATCHED * frame.time / max(media.recording.seconds, frame.time + 1))
+    return shot_finder.finish(media.recording.seconds), tracker.finish(media.recording.seconds)

@@ -1,0 +1,1 @@
+"""Find and read the text that stands still in the picture."""

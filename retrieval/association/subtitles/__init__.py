@@ -1,0 +1,1 @@
+"""Set subtitles against the sound."""

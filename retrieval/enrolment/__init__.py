@@ -1,0 +1,1 @@
+"""Describe people from their photos and voice clips."""

@@ -1,0 +1,1 @@
+"""Write new video files."""

@@ -1,0 +1,28 @@
+"""The classic experts' fitted tables, which ship in the package. `training.classic` makes them."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from index.experts.pooling import unit
+from index.records.evidence import Floats
+
+TABLES = Path(__file__).with_name("classic.npz")
+
+
+@cache
+def table(name: str) -> Floats:
+    with np.load(TABLES) as tables:
+        return np.asarray(tables[name], np.float32)
+
+
+@dataclass(frozen=True)
+class Projection:
+    """Principal components, rescaled so that the ways in which one person varies count for little."""
+
+    expert: str
+
+    def __call__(self, features: Floats) -> Floats:
+        return unit((features - table(f"{self.expert}_mean")) @ table(f"{self.expert}_basis"))

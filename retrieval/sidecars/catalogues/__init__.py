@@ -1,0 +1,1 @@
+"""Read when and where each file was broadcast."""

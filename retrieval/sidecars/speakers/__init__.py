@@ -1,0 +1,1 @@
+"""Read files that say who speaks when."""

@@ -1,0 +1,1 @@
+"""Read subtitles, whatever their format."""
