@@ -13,23 +13,13 @@ import numpy as np
 from index.errors import RetrieveError
 from index.records.answers import Role
 from index.records.box import Box
-from index.records.evidence import (
-    MOST_LAG,
-    CueLine,
-    Embedding,
-    Evidence,
-    Recording,
-    Shot,
-    SubtitleCue,
-    SubtitleTrack,
-    TextLine,
-    Track,
-    Turn,
-)
+from index.records.evidence import MOST_LAG, Embedding, Evidence, Recording, Shot, Track, Turn
 from index.records.mentions import Mention
 from index.records.programme import Appearance, Figure, Lags, Naming, Programme, Subtitle
 from index.records.spans import Span
 from index.records.stages import STAGES
+from index.records.subtitles import CueLine, SubtitleCue, SubtitleTrack
+from index.records.text import TextLine
 from retrieval import Options
 
 SHOT_SECONDS = 10.0

@@ -9,16 +9,8 @@ from index.corrections.marks import apply_marks, mark_figures, mark_hits
 from index.errors import RetrieveError
 from index.experts.pooling import pool
 from index.identity.linking import link_figures
-from index.identity.people import (
-    ENROLMENT,
-    ID,
-    carried_names,
-    current,
-    given_names,
-    new_person,
-    refresh,
-    shown_id,
-)
+from index.identity.naming import ENROLMENT, given_names
+from index.identity.people import ID, carried_names, current, new_person, refresh, shown_id
 from index.records.answers import Edit
 from index.records.evidence import Embedding
 from index.records.names import name_key

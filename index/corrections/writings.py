@@ -4,11 +4,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from index.records.box import Box
-from index.records.evidence import CueLine, Evidence, SubtitleTrack, TextLine
+from index.records.evidence import Evidence
 from index.records.mentions import Mention
 from index.records.names import is_short_for
 from index.records.programme import Programme
 from index.records.spans import Span
+from index.records.subtitles import CueLine, SubtitleTrack
+from index.records.text import TextLine
 from index.storage.speech import occurrences, words
 
 # The sources of a `Writing` that is no mention: a subtitle where it is heard, a cue on its track's own

@@ -11,7 +11,8 @@ import numpy as np
 
 from index.experts.calibration import LINKING
 from index.identity.clustering import Grouping
-from index.identity.people import ENROLMENT, given_names, new_person, person_by_id, refresh
+from index.identity.naming import ENROLMENT, given_names
+from index.identity.people import new_person, person_by_id, refresh
 from index.identity.scoring import LINK_LOG_ODDS, Group, Match, resemblance
 from index.records.answers import Reason, Role, Suggestions
 from index.records.evidence import Embedding

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from index.identity.people import ID, current, given_names, person_by_id
+from index.identity.naming import given_names
+from index.identity.people import ID, current, person_by_id
 from index.records.answers import Person, Video
 from index.records.names import name_key
 from index.storage.database import IN_LIST, Database, listed

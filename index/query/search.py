@@ -9,7 +9,8 @@ from enum import StrEnum
 from functools import cache
 from typing import Any
 
-from index.identity.people import find_people, shown_id
+from index.identity.people import shown_id
+from index.query.finding import find_people
 from index.query.scope import Scope, narrowed
 from index.records.answers import Hit, Reason, Role
 from index.records.box import Box

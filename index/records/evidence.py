@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from index.records.box import Box
 from index.records.mentions import Mention
 from index.records.spans import Span
+from index.records.subtitles import SubtitleTrack
+from index.records.text import TextLine
 
 Floats = NDArray[np.float32]
 
@@ -101,52 +103,6 @@ class Turn:
     label: str | None = None
     # The speech detector's own guess at the speaker, which holds only between nearby turns.
     channel: int | None = None
-
-
-@dataclass(frozen=True)
-class TextLine:
-    """One line of text that stood still in the picture."""
-
-    text: str
-    box: Box
-    span: Span
-    # The recogniser's probability for its least certain letter.
-    certainty: float = 1.0
-    # A long line is read to its end only if it may hold a name or a name's title.
-    whole: bool = True
-    # Whether it lies on an even ground, and whether that is a strip across the picture.
-    backed: bool = True
-    banner: bool = False
-    # The share of its time in which a face was in the picture.
-    with_face: float = 1.0
-    # Whether it was mostly lower than a face, or in the lower part of the picture.
-    under_face: bool = True
-
-
-@dataclass(frozen=True)
-class CueLine:
-    text: str
-    # The speaker, where the format has a place for one.
-    voice: str | None = None
-
-
-@dataclass(frozen=True)
-class SubtitleCue:
-    """What a subtitle track shows at one time, without markup."""
-
-    span: Span
-    lines: tuple[CueLine, ...]
-
-
-@dataclass(frozen=True)
-class SubtitleTrack:
-    """One set of subtitles from beside the file or inside it, on that set's own clock."""
-
-    cues: tuple[SubtitleCue, ...]
-    # Whether it is marked as being in another language than the sound, or as covering only odd lines.
-    secondary: bool = False
-    # Whether each cue is just the words of one speaker, at the time when they are heard.
-    aligned: bool = False
 
 
 @dataclass(frozen=True, eq=False)

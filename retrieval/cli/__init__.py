@@ -3,11 +3,12 @@
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
 from index.errors import RetrieveError
-from retrieval.cli import corrections, export, indexing, searching, serve
+from retrieval.cli import corrections, export, indexing, searching, serve, upkeep
 from retrieval.cli.output import say
 
 # Plain help, since drawing it with rich takes longer than a query does.
@@ -19,26 +20,26 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["--help", "-h"]},
 )
-for command in (
-    indexing.index,
-    searching.query,
-    searching.people,
-    searching.videos,
-    export.export,
-    corrections.enroll,
-    corrections.name,
-    corrections.merge,
-    corrections.split,
-    corrections.undo,
-    corrections.edits,
-    corrections.forget,
-    indexing.remove,
-    indexing.relink,
-    indexing.check,
-    indexing.models,
-    serve.serve,
-):
-    app.command()(command)
+for module in (indexing, searching, export, corrections, upkeep, serve):
+    for command in module.COMMANDS:
+        app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"retrieve {version('retrieve')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Options that come before a command."""
 
 
 def main() -> None:

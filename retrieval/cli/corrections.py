@@ -1,6 +1,7 @@
 """The commands with which a user says who is who."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -139,3 +140,6 @@ def _hits_at(hits: list[Hit], seconds: float) -> list[Hit]:
     if found := [hit for hit in hits if hit.span.start <= seconds + ROUNDING_SECONDS < hit.span.end]:
         return found
     raise RetrieveError(f"They have no hit at {clock(seconds)} in that video.")
+
+
+COMMANDS: tuple[Callable[..., None], ...] = (enroll, name, merge, split, undo, edits, forget)

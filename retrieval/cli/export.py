@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -57,3 +57,6 @@ def writing(file: Path) -> Iterator[Progress]:
     finally:
         signal.signal(signal.SIGTERM, before)
     say(f"Wrote {file}.")
+
+
+COMMANDS: tuple[Callable[..., None], ...] = (export,)

@@ -1,4 +1,4 @@
-"""The commands that fill the library and keep it in order."""
+"""The commands that fill the library."""
 
 import sys
 from collections import Counter
@@ -87,16 +87,6 @@ def index(
     raise typer.Exit(1 if counts[Status.FAILED] else 0)
 
 
-def remove(
-    videos: Annotated[list[Path], Argument(metavar="VIDEO...", readable=False, help="Paths or file names.")],
-    library: LibraryFlag = None,
-) -> None:
-    """Take videos out of the library. Their files are not touched."""
-    with Library(library) as opened:
-        opened.remove(videos)
-    say(f"Removed {counted(len(videos), 'video')}.")
-
-
 def relink(library: LibraryFlag = None) -> None:
     """Work out roles, names and people again, without reading the videos."""
     with Library(library) as opened:
@@ -104,19 +94,6 @@ def relink(library: LibraryFlag = None) -> None:
         with _progress_bar("Relinking") as progress:
             opened.relink(Hooks(progress))
         say(f"{counted(len(opened.people()), 'person', 'people')}; there were {before:,}.")
-
-
-def check(library: LibraryFlag = None) -> None:
-    """Verify the library and rebuild its FAISS files."""
-    with Library(library) as opened:
-        checkup = opened.check()
-    for path in checkup.offline:
-        say(f"{path}: the file is not there. Index its new place, or use `retrieve remove`.")
-    for problem in checkup.problems:
-        say(problem)
-    if checkup.problems:
-        raise typer.Exit(1)
-    say("The library is whole, and its FAISS files are rebuilt.")
 
 
 def models(
@@ -170,3 +147,6 @@ def _progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
     with Progress(*columns, "left", console=console, transient=True, refresh_per_second=2) as bar:
         task = bar.add_task("", total=1.0)
         yield lambda share: bar.update(task, completed=share)
+
+
+COMMANDS: tuple[Callable[..., None], ...] = (index, relink, models)

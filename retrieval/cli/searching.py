@@ -1,7 +1,7 @@
 """The commands that read the library."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -190,3 +190,6 @@ def _hit_rows(hits: list[Hit]) -> Iterator[dict[str, object]]:
             **_broadcast_cells(hit.video.broadcast),
             "Says": hit.says and " ".join(hit.says.split()),
         }
+
+
+COMMANDS: tuple[Callable[..., None], ...] = (query, people, videos)

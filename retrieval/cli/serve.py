@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from threading import Thread
 from typing import Annotated
@@ -50,3 +51,6 @@ def _is_at_a_desktop() -> bool:
     """Without a display, a text browser would take over the terminal."""
     has_display = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     return bool(has_display) and sys.stdout.isatty()
+
+
+COMMANDS: tuple[Callable[..., None], ...] = (serve,)

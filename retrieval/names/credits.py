@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from index.records.evidence import TextLine
 from index.records.names import plain_words
 from index.records.spans import Span
+from index.records.text import TextLine
 from retrieval.names.layout import Caption, is_smaller, wording_of
 from retrieval.names.occupations import has_role
 

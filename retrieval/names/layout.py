@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from index.records.box import Box
-from index.records.evidence import TextLine
 from index.records.spans import Span
+from index.records.text import TextLine
 from retrieval.names.occupations import has_role
 from retrieval.names.spelling import mend
 from retrieval.names.wording import WORTH_READING, Wording, parse

@@ -7,10 +7,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from index.records.evidence import Shot, TextLine
+from index.records.evidence import Shot
 from index.records.mentions import NAMING_CONFIDENCE, Mention
 from index.records.names import plain_words
 from index.records.spans import Span, total
+from index.records.text import TextLine
 from retrieval.names.credits import credit_log_odds
 from retrieval.names.layout import Caption, coincide, find_captions, is_smaller, wording_of
 from retrieval.names.lexicon import Kind, look_up

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from index.records.evidence import SubtitleCue
 from index.records.spans import Span
+from index.records.subtitles import SubtitleCue
 from retrieval.names.speaker_labels import Label, in_full, split_label, stated_label
 
 # A cue may stay on screen long after its words. Nobody speaks more slowly than this, after a start.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 
 from index.records.box import Box
-from index.records.evidence import TextLine
 from index.records.spans import Span
+from index.records.text import TextLine
 from retrieval.analysis.text.lines import POOLED_LOOKS, FollowedLine
 from retrieval.analysis.text.ocr import Reading
 from retrieval.analysis.text.search import STILL_LOOKS, Search

@@ -4,10 +4,11 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from index.records.evidence import Recording, Shot, SubtitleTrack, Turn
+from index.records.evidence import Recording, Shot, Turn
 from index.records.mentions import Mention
 from index.records.programme import Subtitle
 from index.records.spans import Span
+from index.records.subtitles import SubtitleTrack
 from retrieval.association.subtitles.fit import LAGS, Words
 from retrieval.association.subtitles.lag import Lag, estimate_lag
 from retrieval.names.speaker_labels import Label

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from pysubs2 import SSAEvent
 
-from index.records.evidence import CueLine, SubtitleCue
 from index.records.spans import Span
+from index.records.subtitles import CueLine, SubtitleCue
 
 # Roll-up captions show a line again at once. After a longer gap, the same line is being said again.
 REPEAT_SECONDS = 0.25

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pysubs2 import SSAFile
 
-from index.records.evidence import SubtitleCue
 from index.records.spans import Span
+from index.records.subtitles import SubtitleCue
 from retrieval.media.closed_captions import ClosedCaptions
 from retrieval.media.embedded import TextTrack
 from retrieval.sidecars.subtitles.cues import tagged_cue

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from index.records.evidence import SubtitleCue, SubtitleTrack
+from index.records.subtitles import SubtitleCue, SubtitleTrack
 from retrieval.media.embedded import TextTrack
 from retrieval.sidecars.find import is_subtitles, subtitles_of
 from retrieval.sidecars.subtitles.cues import without_repeats

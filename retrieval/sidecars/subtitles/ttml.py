@@ -9,8 +9,8 @@ from xml.parsers import expat
 
 from pysubs2.formats.ttml import TTMLFormat
 
-from index.records.evidence import CueLine, SubtitleCue
 from index.records.spans import Span
+from index.records.subtitles import CueLine, SubtitleCue
 from retrieval.sidecars.subtitles.cues import tidy
 from retrieval.sidecars.text import quoted
 

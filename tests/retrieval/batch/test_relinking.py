@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from index.records.box import Box
-from index.records.evidence import CueLine, SubtitleCue, SubtitleTrack, TextLine
 from index.records.programme import Programme
 from index.records.spans import Span
+from index.records.subtitles import CueLine, SubtitleCue, SubtitleTrack
+from index.records.text import TextLine
 from index.storage.serialisation import as_stored
 from index.storage.videos import File
 from index.upkeep.storing import store

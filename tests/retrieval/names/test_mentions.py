@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from index.records.box import Box
-from index.records.evidence import Shot, TextLine
+from index.records.evidence import Shot
 from index.records.spans import Span
+from index.records.text import TextLine
 from retrieval.names.mentions import find_mentions
 from retrieval.names.wording import may_hold_name
 
