@@ -1,6 +1,7 @@
 """What was inferred about one file: who is in it, when, in which role and under which name."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from index.records.answers import Role
 from index.records.box import Box
@@ -33,6 +34,8 @@ class Naming:
     source: str
     time: float
     confidence: float
+    # For a name that was only heard, the probability that it is spelt right. `confidence` leaves that out.
+    spelling: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +64,9 @@ class Subtitle:
     text: str
     # Where they stand in the evidence: each a track, a cue and a line.
     lines: tuple[tuple[int, int, int], ...] = ()
+    source: Literal["subtitles", "recognised"] = "subtitles"
+    # When each of `text.split()` starts, if that is known.
+    starts: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)

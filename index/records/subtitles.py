@@ -1,4 +1,4 @@
-"""Subtitles as they were found. They are stored with the evidence."""
+"""Subtitles as they were found, and words as they were recognised. They are stored with the evidence."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,9 @@ class CueLine:
     text: str
     # The speaker, where the format has a place for one.
     voice: str | None = None
+    # From a recogniser, for each of `text.split()`: when it starts, and the probability that it is right.
+    starts: tuple[float, ...] = ()
+    certainties: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -29,3 +32,8 @@ class SubtitleTrack:
     secondary: bool = False
     # Whether each cue is just the words of one speaker, at the time when they are heard.
     aligned: bool = False
+    # For words that indexing recognised: the model, and the language that it heard.
+    recogniser: str | None = None
+    language: str | None = None
+    # If it only listened here and there, to check the other tracks: where.
+    samples: tuple[Span, ...] = ()
