@@ -10,7 +10,8 @@ class Options:
     kit: Literal["auto", "neural", "classic"] = "auto"
     # A folder whose model files are used in place of the hub's. By default, $RETRIEVE_MODELS.
     models: Path | None = None
-    diarizer: Literal["builtin", "pyannote"] = "builtin"
+    # By default, the one that the video was indexed with before, or else the built-in one.
+    diarizer: Literal["builtin", "pyannote"] | None = None
     # A local pipeline folder for pyannote.audio, in place of the hub's.
     pipeline: Path | None = None
     # Who speaks when. By default, a speaker file beside the video.
@@ -20,3 +21,7 @@ class Options:
     captions: bool = True
     # Cores to use on this one file. By default, all of them.
     threads: int | None = None
+    # A folder in which subtitles and speaker files are looked for, as well as beside the video.
+    sidecars: Path | None = None
+    # The code page of text files that are not Unicode. By default, it is told from their words.
+    encoding: str | None = None

@@ -4,14 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from retrieval.api.opening import Opening
 from retrieval.batch.settings import Batch, Hooks, Outcome
 from retrieval.options import Options
-
-if TYPE_CHECKING:
-    pass
 
 _DEFAULTS, _ALL_CORES, _QUIET = Options(), Batch(), Hooks()
 
@@ -31,6 +27,8 @@ class Indexing(Opening):
 
     def relink(self, hooks: Hooks = _QUIET) -> None:
         """Work out roles, names and people again from the stored evidence. Edits and erasures stand."""
+        from retrieval.batch.notices import once_each, relayed
         from retrieval.batch.relinking import relink
 
-        relink(self._db(), hooks.progress)
+        with relayed(once_each(hooks.notify)):
+            relink(self._db(), hooks.progress)

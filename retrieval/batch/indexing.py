@@ -17,6 +17,7 @@ from index.storage.database import Database
 from index.storage.videos import clear_failure, list_failures, record_failure, video_by_id
 from index.upkeep.files import remove_overwritten
 from retrieval.batch.examining import examine
+from retrieval.batch.notices import once_each, relayed
 from retrieval.batch.planning import Job, NoKitError, Planner
 from retrieval.batch.recipe import stamp_of
 from retrieval.batch.runners import ClusterRunner, LocalRunner, Runner
@@ -46,18 +47,20 @@ def index_paths(
     db: Database, paths: Iterable[Path], options: Options, batch: Batch, hooks: Hooks
 ) -> list[Outcome]:
     """Bring the library up to date with these files and folders, and say what became of each file."""
+    hooks = replace(hooks, notify=once_each(hooks.notify))
     run = _Run(db, batch, hooks)
-    entries = run.gather(paths)
-    planner = Planner(db, [entry.path for entry in entries], options, batch, hooks.notify)
-    if waiting := run.recheck(planner, entries):
-        runner = ClusterRunner(batch.cluster, hooks.notify) if batch.cluster else LocalRunner(run.cores)
-        with closing(runner):
-            run.analyse(planner, runner, waiting)
-    with db.writing():
-        remove_overwritten(db)
-        for failure in list_failures(db):
-            if not os.path.lexists(failure.path):
-                clear_failure(db, failure.path)
+    with relayed(hooks.notify):
+        entries = run.gather(paths)
+        planner = Planner(db, [entry.path for entry in entries], options, batch, hooks.notify)
+        if waiting := run.recheck(planner, entries):
+            runner = ClusterRunner(batch.cluster, hooks.notify) if batch.cluster else LocalRunner(run.cores)
+            with closing(runner):
+                run.analyse(planner, runner, waiting)
+        with db.writing():
+            remove_overwritten(db)
+            for failure in list_failures(db):
+                if not os.path.lexists(failure.path):
+                    clear_failure(db, failure.path)
     return run.outcomes
 
 
@@ -135,7 +138,9 @@ class _Run:
 
         analysis = None
         with self._attempt(entry.path, entry.stamp):
-            result = promise()
+            result, notices = promise()
+            for notice in notices:
+                self._hooks.notify(notice)
             if stamp_of(entry.path)[1] != entry.stamp:
                 raise RetrieveError(f"{entry.path}: changed while it was read. Index it once it is complete.")
             analysis = result

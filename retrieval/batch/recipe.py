@@ -42,6 +42,7 @@ def content_of(path: Path, stamp: str) -> str:
 def write_recipe(video: Path, options: Options) -> str:
     sidecars = sorted(content_of(path, stamp_of(path)[1]) for path in sidecars_of(video, options.speakers))
     settings = {name: getattr(options, name) for name in (*_SETTINGS, *_PATHS)}
+    settings["diarizer"] = options.diarizer or "builtin"
     return json.dumps({"sidecars": sidecars, **settings}, default=str)
 
 
@@ -50,6 +51,8 @@ def remembered(options: Options, recipe: str) -> Options:
     stored = _read(recipe)
     earlier = {name: stored[name] for name in _SETTINGS}
     earlier |= {name: Path(stored[name]) for name in _PATHS if stored[name] and Path(stored[name]).exists()}
+    if options.diarizer == "builtin":
+        earlier.pop("pipeline", None)
     unset = {
         name: value for name, value in earlier.items() if getattr(options, name) == getattr(Options, name)
     }
@@ -73,4 +76,4 @@ def lost_speakers(recipe: str, options: Options) -> str | None:
 def _read(recipe: str) -> dict[str, Any]:
     """A setting that the recipe is too old to have was at its default."""
     defaults = {name: getattr(Options, name) for name in (*_SETTINGS, *_PATHS)}
-    return {"sidecars": [], **defaults, **json.loads(recipe)}
+    return {"sidecars": [], **defaults, "diarizer": "builtin", **json.loads(recipe)}

@@ -13,11 +13,10 @@ from index.errors import RetrieveError
 from retrieval.batch.worker import Task, Worker
 
 if TYPE_CHECKING:
-    from index.records.evidence import Evidence
-    from index.records.programme import Programme
+    from retrieval.batch.worker import Result
 
     # Waits for a task, and returns its result or raises its error.
-    Promise = Callable[[], tuple[Evidence, Programme]]
+    Promise = Callable[[], Result]
 
 CONNECT_SECONDS = 10
 
@@ -39,7 +38,7 @@ def _worker() -> Worker:
     return worker
 
 
-def run_task(task: Task, progress: Callable[[float], None] = lambda _: None) -> tuple[Evidence, Programme]:
+def run_task(task: Task, progress: Callable[[float], None] = lambda _: None) -> Result:
     return _worker().run(task, progress)
 
 
@@ -88,10 +87,10 @@ class ClusterRunner:
         with _explained(self._lost):
             future = self._client.submit(run_task, task, pure=False)
 
-        def result() -> tuple[Evidence, Programme]:
+        def result() -> Result:
             with _explained(f"{task.path}: the cluster failed to analyse it"):
-                evidence, programme = future.result()
-            return evidence, programme
+                analysis, notices = future.result()
+            return analysis, notices
 
         return result
 

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from index.errors import RetrieveError
+from retrieval.batch.notices import relayed
 from retrieval.options import Options
 
 if TYPE_CHECKING:
@@ -24,7 +25,9 @@ if TYPE_CHECKING:
     from index.records.evidence import Evidence
     from index.records.programme import Programme
 
-    Result = tuple[Evidence, Programme]
+    Analysis = tuple[Evidence, Programme]
+    # With the notices that it gave.
+    Result = tuple[Analysis, list[str]]
 
 # The pipeline spreads its own work over the cores, so the libraries under it must not.
 ONE_THREAD = dict.fromkeys(
@@ -47,7 +50,7 @@ class HungError(RetrieveError):
 
 @dataclass(frozen=True)
 class Task:
-    function: Callable[[Path, Options, Callable[[float], None]], Result]
+    function: Callable[[Path, Options, Callable[[float], None]], Analysis]
     path: Path
     options: Options
     # Seconds without progress after which the file is given up; 0 is never.
@@ -141,8 +144,10 @@ def _attempt(task: Task) -> Result:
         if abs(share - reported) >= PROGRESS_STEP or share == 1:
             _parent.send(reported := float(share))
 
+    notices: list[str] = []
     try:
-        return task.function(task.path, task.options, progress)
+        with relayed(notices.append, all_threads=True):
+            return task.function(task.path, task.options, progress), notices
     except RetrieveError as error:
         raise RetrieveError(str(error)) from None
     except Exception as error:

@@ -25,14 +25,20 @@ def index(
     speakers: Annotated[
         Path | None, Option(metavar="FILE", help="Who speaks when. Default: STEM.rttm beside the video.")
     ] = None,
+    sidecars: Annotated[
+        Path | None, Option(metavar="DIR", help="Also look here for subtitles and speaker files.")
+    ] = None,
     catalogue: Annotated[
-        Path | None, Option(metavar="FILE.csv", help="Each file's broadcast date, channel and programme.")
+        Path | None, Option(metavar="FILE", help="A table of each file's broadcast date, channel and so on.")
+    ] = None,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of text files that are not Unicode, such as cp1250.")
     ] = None,
     kit: Annotated[Literal["auto", "neural", "classic"], Option(help="The set of models to use.")] = "auto",
     models: ModelsFlag = None,
     diarizer: Annotated[
-        Literal["builtin", "pyannote"], Option(help="What finds who speaks when.")
-    ] = "builtin",
+        Literal["builtin", "pyannote"] | None, Option(help="What finds who speaks when. Default: builtin.")
+    ] = None,
     pipeline: Annotated[Path | None, Option(metavar="DIR", help="A local pyannote.audio pipeline.")] = None,
     audio_track: Annotated[
         int | None, Option(metavar="N", min=1, help="Counted from 1. Default: the main programme.")
@@ -60,6 +66,8 @@ def index(
         speakers=speakers,
         audio_track=audio_track,
         captions=not no_captions,
+        sidecars=sidecars,
+        encoding=encoding,
     )
     batch = Batch(jobs, cluster, force, catalogue, timeout, upgrade)
     with Library(library) as opened:
@@ -92,7 +100,7 @@ def relink(library: LibraryFlag = None) -> None:
     with Library(library) as opened:
         before = len(opened.people())
         with _progress_bar("Relinking") as progress:
-            opened.relink(Hooks(progress))
+            opened.relink(Hooks(progress, notify=say))
         say(f"{counted(len(opened.people()), 'person', 'people')}; there were {before:,}.")
 
 

@@ -1,5 +1,8 @@
+import json
+import logging
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
 
@@ -7,6 +10,7 @@ import pytest
 
 from retrieval import Batch, Broadcast, Hooks, RetrieveError
 from retrieval.batch import planning
+from tests import made_up
 from tests.made_up import CLASSIC, part, write_video
 
 ANN = part("a", "Ann Lee")
@@ -181,3 +185,28 @@ def test_a_recipe_from_before_a_setting_existed_has_its_default(library, archive
     index(library, archive)
     library._db().run("UPDATE videos SET recipe = json_remove(recipe, '$.captions', '$.pipeline')")
     assert index(library, archive) == {"news.mp4": "unchanged"}
+
+
+def test_the_built_in_diarizer_undoes_pyannote_and_a_plain_rerun_does_not(library, archive, monkeypatch):
+    monkeypatch.setattr(planning, "choose_kit", lambda options, *_: options)
+    index(library, archive, options=replace(CLASSIC, diarizer="pyannote", pipeline=archive))
+    assert index(library, archive) == {"news.mp4": "unchanged"}
+    assert index(library, archive, options=replace(CLASSIC, diarizer="builtin")) == {"news.mp4": "indexed"}
+    recipe = json.loads(library.videos()[0].recipe)
+    assert (recipe["diarizer"], recipe["pipeline"]) == ("builtin", None)
+    assert index(library, archive) == {"news.mp4": "unchanged"}
+
+
+def test_notices_from_workers_reach_the_user_once_each(library, archive, monkeypatch):
+    def examine(path, options, progress):
+        logging.getLogger("retrieval.analysis").warning("about %s", path.name)
+        with ThreadPoolExecutor() as pool:
+            pool.submit(logging.getLogger("retrieval.names").warning, "about all")
+        logging.getLogger("some.library").warning("not ours")
+        return made_up.examine(path, options, progress)
+
+    monkeypatch.setattr("retrieval.batch.indexing.examine", examine)
+    write_video(archive / "other.mp4", ANN)
+    said = []
+    library.index([archive], CLASSIC, Batch(jobs=1), Hooks(notify=said.append))
+    assert sorted(said) == ["about all", "about news.mp4", "about other.mp4"]
