@@ -37,3 +37,11 @@ def interruptible():
 def made_up_videos(monkeypatch):
     """Indexing reads the files of `made_up.write_video` in place of real ones."""
     monkeypatch.setattr("retrieval.batch.indexing.examine", made_up.examine)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def without_recogniser():
+    """Only the tests of transcription pay for it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RETRIEVE_TRANSCRIBE", "0")
+        yield
