@@ -1,13 +1,24 @@
 """What was inferred about one file: who is in it, when, in which role and under which name."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from index.records.answers import Role
 from index.records.box import Box
 from index.records.evidence import Embedding
 from index.records.mentions import Mention
 from index.records.spans import Span
+
+
+class Lips(NamedTuple):
+    """What a silent face's lips say about a turn that was given to another figure."""
+
+    start: float
+    end: float
+    # The evidence that the face and the voice are one person's after all.
+    log_odds: float
+    # Whether, if they are, this is visible speech and not their own voice-over.
+    speaking: bool
 
 
 @dataclass(frozen=True)
@@ -22,6 +33,7 @@ class Appearance:
     box: Box | None
     # What ties this stretch to the figure, strongest first: "lips", "voice", "face", "screen time"...
     cues: tuple[str, ...]
+    lips: tuple[Lips, ...] = ()
 
 
 @dataclass(frozen=True)
