@@ -1,7 +1,8 @@
 """What the library answers with."""
 
 import datetime
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
@@ -22,11 +23,16 @@ class Broadcast:
     date: datetime.date | None = None
     channel: str | None = None
     programme: str | None = None
+    # The catalogue's other columns, by their headings as written.
+    details: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def over(self, other: "Broadcast") -> "Broadcast":
         """This, with its gaps filled from `other`."""
         return Broadcast(
-            self.date or other.date, self.channel or other.channel, self.programme or other.programme
+            self.date or other.date,
+            self.channel or other.channel,
+            self.programme or other.programme,
+            self.details or other.details,
         )
 
 
@@ -46,6 +52,8 @@ class Video:
     broadcast: Broadcast
     # The stages that have improved since they observed it.
     outdated: tuple[str, ...] = ()
+    # Its later broadcasts: another date or channel in the catalogue.
+    repeats: tuple[Broadcast, ...] = ()
 
 
 @dataclass(frozen=True)
