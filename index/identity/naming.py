@@ -1,8 +1,11 @@
 """Decide what a person is called, from all of their videos and what users have said."""
 
 import json
+from typing import Any
 
-from index.records.names import fullest, name_key
+from index.identity.candidates import Candidate, Reading, weigh_names
+from index.records.mentions import NAMING_CONFIDENCE
+from index.records.names import fits, name_key
 from index.storage.database import Database
 
 # The source of a name that came with enrolled photos or clips.
@@ -15,31 +18,40 @@ def given_names(db: Database, person: int) -> list[str]:
     return list(json.loads(names or "[]"))
 
 
+def reading_of(row: Any) -> Reading:
+    return Reading(*(row[field] for field in Reading._fields))
+
+
 def choose_names(db: Database, person: int) -> None:
-    # For each name its surest reading. Enrolled names lead, then the most often read.
-    readings = db.rows(
-        """SELECT id, name, description, source FROM figures JOIN (
-               SELECT id AS best, max(confidence), count(*) AS readings FROM figures
-               WHERE person = ? AND name_key NOT NULL GROUP BY name_key, source) ON id = best
-           ORDER BY source != ?, readings DESC, confidence DESC, name_key""",
-        person,
-        ENROLMENT,
-    )
-    present = db.value("SELECT figures FROM people WHERE id = ?", person)
+    """Store the names that a person carries, and the other candidates as suggestions."""
+    readings = db.rows("SELECT * FROM readings WHERE person = ? ORDER BY confidence DESC, figure", person)
+    ((present, videos),) = db.rows("SELECT figures, videos FROM people WHERE id = ?", person)
+    candidates = weigh_names(map(reading_of, (row for row in readings if row["source"] != ENROLMENT)), videos)
     given = given_names(db, person) if present else []
-    read = {reading["name"]: reading["id"] for reading in readings[::-1]}
-    names = given or [reading["name"] for reading in readings]
-    if names and not given and readings[0]["source"] != ENROLMENT:
-        names.insert(0, fullest(names[0], names))
-    keys = [name_key(name) for name in names]
-    fitting = (reading for reading in readings if name_key(reading["name"]) in keys)
+    names = dict.fromkeys(given, 1.0) or _inferred(readings, candidates)
+
+    name, keys = next(iter(names), None), set(map(name_key, names))
+    fitting = [row for row in readings if name_key(row["name"]) in keys]
+    fitting.sort(key=lambda row: (row["source"] != ENROLMENT, row["name"] != name))
     db.run(
         "UPDATE people SET name = ?, description = ?, named_by = ? WHERE id = ?",
-        names[0] if names else None,
-        next((reading["description"] for reading in fitting if reading["description"]), None),
-        read[names[0]] if names and not given else None,
+        name,
+        next((row["description"] for row in fitting if row["description"]), None),
+        fitting[0]["figure"] if fitting and not given else None,
         person,
     )
-    db.run("DELETE FROM names WHERE person = ?", person)
-    rows = [(key, person, name) for key, name in zip(keys, names, strict=True)]
-    db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", rows)
+    others = {each.forms[0]: each.probability for each in candidates if name_key(each.forms[0]) not in keys}
+    for table, found in (("names", names), ("suggested_names", others)):
+        db.run(f"DELETE FROM {table} WHERE person = ?", person)
+        rows = [(name_key(name), person, name, round(probability, 3)) for name, probability in found.items()]
+        db.executemany(f"INSERT OR IGNORE INTO {table} VALUES (?, ?, ?, ?)", rows)
+
+
+def _inferred(readings: list[Any], candidates: list[Candidate]) -> dict[str, float]:
+    """Enrolled names, then the likeliest that was read. Its shorter forms are aliases; misreadings aren't."""
+    names = {row["name"]: 1.0 for row in readings if row["source"] == ENROLMENT}
+    if candidates and (best := candidates[0]).probability >= NAMING_CONFIDENCE:
+        names |= {
+            form: best.probability for form in best.forms if form not in names and fits(form, best.forms[0])
+        }
+    return names

@@ -12,10 +12,10 @@ NAMING_CONFIDENCE = 0.5
 
 @dataclass(frozen=True)
 class Mention:
-    """A written name, not yet tied to anyone."""
+    """A name, not yet tied to anyone."""
 
     name: str
-    source: Literal["caption", "speakers", "subtitles"]
+    source: Literal["caption", "speakers", "subtitles", "speech"]
     span: Span
     # The probability that this is a person's name, given to identify someone present.
     confidence: float
@@ -26,3 +26,7 @@ class Mention:
     banner: bool = False
     # For a speaker file: the label of the turns that it names.
     label: str | None = None
+    # For a name that is said: whom it points at. With None it is someone who is only talked about.
+    referent: Literal["speaker", "next", "previous"] | None = None
+    # For a name that was only heard, the probability that it is spelt right. `confidence` leaves that out.
+    spelling: float = 1.0

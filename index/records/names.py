@@ -23,6 +23,10 @@ HONOURS = frozenset("phd md dds dvm esq mp mep msp obe mbe cbe kc qc rn cpa mba 
 # These tell a parent from a child, so they are part of the name.
 GENERATIONS = {"jr": "jr", "jnr": "jr", "sr": "sr", "snr": "sr", "ii": "ii", "iii": "iii", "iv": "iv"}
 
+# These tell a husband from a wife.
+_MEN = frozenset("mr sir lord monsieur herr".split())  # noqa: SIM905
+_WOMEN = frozenset("mrs ms miss dame lady mme mlle madame frau sra srta".split())  # noqa: SIM905
+
 # Letters that Unicode does not treat as a plain letter with an accent.
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "þ": "th", "æ": "ae", "œ": "oe"}
@@ -32,7 +36,7 @@ _PLAIN = str.maketrans(
 _ACCENTS = regex.compile(r"[\p{Block=Combining_Diacritical_Marks}\p{Format}]")
 _WORD = regex.compile(r"[\p{Letter}\p{Mark}\p{Number}]+")
 # Chinese, Japanese and Korean names have no space.
-_UNSPACED_NAME = regex.compile(r"[\p{Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}]{3,}")
+_UNSPACED_NAME = regex.compile(r"[\p{Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}]{2,}")
 
 
 def plain_words(text: str) -> list[str]:
@@ -54,8 +58,21 @@ def name_words(name: str) -> tuple[str, ...]:
 
 
 def name_key(name: str) -> str:
-    """Equal for two spellings of one name, whatever their word order."""
+    """What a name is looked up by. It ignores word order and titles, so two people's names may share it."""
     return " ".join(sorted(name_words(name)))
+
+
+def identity_key(name: str) -> str:
+    """Equal for two spellings of one name, but not for Mr and Mrs Lee, or for words in another order."""
+    words = _spoken_words(name)
+    return " ".join(words if len(words) > 1 else (*_sex(name), *words))
+
+
+def closest(typed: str, carriers: Iterable[tuple[int, str]]) -> list[int]:
+    """Of people whose names share a key with what was typed, those who are called just that, else all."""
+    carriers = list(carriers)
+    exact = [person for person, name in carriers if identity_key(name) == identity_key(typed)]
+    return exact or [person for person, name in carriers if len({*_sex(name), *_sex(typed)}) < 2]
 
 
 def fits(first: str, second: str) -> bool:
@@ -63,8 +80,8 @@ def fits(first: str, second: str) -> bool:
 
     "President Obama" and "B. Obama" are both short for "Barack Obama".
     """
-    ours, theirs = name_words(first), name_words(second)
-    return _shortens(ours, theirs) or _shortens(theirs, ours)
+    ours, theirs = _spoken_words(first), _spoken_words(second)
+    return len({*_sex(first), *_sex(second)}) < 2 and (_shortens(ours, theirs) or _shortens(theirs, ours))
 
 
 def is_full(key: str) -> bool:
@@ -83,13 +100,25 @@ def fullest(name: str, others: Iterable[str]) -> str:
     return longest if all(fits(other, longest) for other in fuller) else name
 
 
+@lru_cache(maxsize=4096)
+def _spoken_words(name: str) -> tuple[str, ...]:
+    """The name's words in the order in which they are said: "Lee, Ann" is Ann Lee."""
+    family, _, given = name.partition(",")
+    if not (HONOURS | GENERATIONS.keys()).issuperset(plain_words(given.replace(".", ""))):
+        given, _, generation = given.partition(",")
+        name = f"{given} {family} {generation}"
+    words = name_words(name)
+    return ("".join(words),) if _UNSPACED_NAME.fullmatch("".join(words)) else words
+
+
+@lru_cache(maxsize=4096)
+def _sex(name: str) -> tuple[str, ...]:
+    title = plain_words(name)[:-1][:1]
+    return ("mr",) * (not _MEN.isdisjoint(title)) + ("ms",) * (not _WOMEN.isdisjoint(title))
+
+
 def _shortens(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
-    left = list(full)
-    # Whole words claim their match before initials do. Initials alone are too little to go on.
-    for place, word in enumerate(sorted(short, key=len, reverse=True)):
-        is_initial = place > 0 and len(word) == 1
-        matches = [other for other in left if other == word or (is_initial and other[0] == word)]
-        if not matches:
-            return False
-        left.remove(min(matches, key=len))
-    return bool(short)
+    """Whether the words come in the full name in their order. Initials alone are too little to go on."""
+    left = iter(full)
+    found = all(any(word in (other, other[0]) for other in left) for word in short)
+    return found and not set(short).isdisjoint(full)

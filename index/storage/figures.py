@@ -36,6 +36,7 @@ def naming_columns(naming: Naming) -> dict[str, object]:
         "source": naming.source,
         "named_at": round(float(naming.time), 3),
         "confidence": round(float(naming.confidence), 3),
+        "spelling": round(float(naming.spelling), 3),
     }
 
 
@@ -49,7 +50,7 @@ def save_figure(db: Database, video: int, position: int, figure: Figure, spots: 
     if figure.portrait:
         db.insert("portraits", figure=row, jpeg=figure.portrait)
     for reading in figure.suggestions:
-        db.insert("suggestions", figure=row, name=reading.name, confidence=float(reading.confidence))
+        db.insert("suggestions", figure=row, **naming_columns(reading))
     for appearance, spot in zip(figure.appearances, spots, strict=True):
         db.insert(
             "hits",
@@ -62,5 +63,6 @@ def save_figure(db: Database, video: int, position: int, figure: Figure, spots: 
             role=spot.role,
             box=json.dumps(spot.box, separators=(",", ":")) if spot.box else None,
             cues=",".join(appearance.cues),
+            lips=json.dumps(appearance.lips, separators=(",", ":")) if appearance.lips else None,
             own_score=float(appearance.score),
         )

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from index.records.names import fits, fullest, name_key, name_words, plain_words
+from index.records.names import fullest, name_key, name_words, plain_words
 from retrieval.names.labels import name_of_label
 from retrieval.names.lexicon import Kind, look_up
 from retrieval.names.occupations import has_role
@@ -80,7 +80,7 @@ def in_full(labels: set[Label]) -> dict[Label, Label]:
 
 def _unless_a_couple(name: str, others: list[str]) -> str:
     """Lee stays as it is if there are a Mr and a Mrs Lee."""
-    titles = {plain_words(other)[0] for other in others if fits(name, other)}
+    titles = {plain_words(other)[0] for other in others if name_key(other) == name_key(name)}
     couple = "mr" in titles and not titles.isdisjoint(("mrs", "ms", "miss"))
     return name if couple else fullest(name, others)
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from index.records.names import fits, name_key, name_words
+from index.records.names import closest, fits, identity_key, is_full, name_key, name_words
 
 
 @pytest.mark.parametrize(
@@ -46,3 +46,29 @@ def test_a_shorter_form_fits_the_full_name():
 def test_fitting_is_mutual_and_words_are_stable(first, second):
     assert fits(first, second) == fits(second, first)
     assert name_words(" ".join(name_words(first))) == name_words(first)
+
+
+@pytest.mark.parametrize(("first", "second"), [("George Michael", "Michael George"), ("Mr Lee", "Mrs Lee")])
+def test_two_people_may_be_looked_up_alike_and_still_be_told_apart(first, second):
+    assert name_key(first) == name_key(second)
+    assert identity_key(first) != identity_key(second)
+    assert not fits(first, second)
+    assert closest(second.lower(), [(1, first), (2, second)]) == [2]
+
+
+def test_a_query_matches_in_any_word_order_but_not_the_other_sex():
+    assert closest("lee ann", [(1, "Ann Lee")]) == [1]
+    assert closest("Mrs Lee", [(1, "Mr Lee")]) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("Lee, Ann", "Ann Lee"), ("Adams, Al, Jr", "Al Adams, Jr."), ("山田 太郎", "山田太郎")],
+)
+def test_a_name_is_the_same_however_it_is_set_out(first, second):
+    assert identity_key(first) == identity_key(second)
+
+
+def test_two_chinese_characters_are_a_full_name():
+    assert is_full(name_key("李明"))
+    assert not is_full(name_key("Mr Lee"))

@@ -60,3 +60,31 @@ def test_subtitle_label_names_the_voice_and_not_the_face_shown():
     scene = Scene().shot("ann", ann="speaks").shot("ann", bob="listens")
     scene.mentions.append(Mention("Ann Lee", "subtitles", Span(4, 8), 0.9))
     assert [name for name, _ in scene.roles()] == ["Ann Lee", None]
+
+
+def test_caption_over_a_lone_masked_speaker_names_them():
+    scene = Scene().shot("ann", ann="speaks").shot("bob", caption="Bob Ray", bob="listens")
+    assert [roles[0][0] for name, roles in scene.roles() if name == "Bob Ray"] == [1]
+
+
+def test_caption_over_a_speaker_whom_the_reporter_dubs_names_the_face():
+    scene = Scene().shot("ann", ann="speaks").shot("ann", caption="Bob Ray", bob="mouths")
+    assert dict(scene.roles())["Bob Ray"] == [(1, "silent")]
+
+
+def test_a_poster_does_not_take_the_name_of_the_speaker_beside_it():
+    scene = Scene().shot("bob", caption="Bob Ray", poster="photo", bob="speaks")
+    assert dict(scene.roles())["Bob Ray"] == [(0, "speaking")]
+
+
+def test_a_face_under_a_new_name_each_time_keeps_none_and_stays_whole():
+    scene = Scene()
+    for name in ("Amy Lee", "Tom Hill", "Eve Stone", "Joe Black"):
+        scene.shot("ann", caption=name, ann="speaks")
+    assert [name for name, _ in scene.roles()] == [None]
+
+
+def test_subtitle_labels_cancel_no_caption():
+    scene = Scene().shot("ann", caption="Ann Lee", ann="speaks").shot("ann", ann="speaks")
+    scene.mentions += [Mention("Tom Hill", "subtitles", Span(at, at + 2), 0.9) for at in (0, 2, 4)]
+    assert [name for name, _ in scene.roles()] == ["Ann Lee"]
