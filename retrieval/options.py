@@ -25,3 +25,9 @@ class Options:
     sidecars: Path | None = None
     # The code page of text files that are not Unicode. By default, it is told from their words.
     encoding: str | None = None
+    # Whether to recognise speech. By default it is, unless $RETRIEVE_TRANSCRIBE is 0.
+    transcribe: bool | None = None
+    # A Whisper model's name or folder. By default, "base".
+    speech_model: str | None = None
+    # The language spoken, as a code such as "en". By default it is detected.
+    language: str | None = None

@@ -8,19 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from index.errors import RetrieveError
-from retrieval.models.files import MODELS, ModelUnavailableError, fetch
+from retrieval.models.files import HOW_TO_GET_MODELS, MODELS, ModelUnavailableError, fetch
 from retrieval.options import Options
 
 if TYPE_CHECKING:
     from retrieval.analysis.faces.detection import FaceDescriber, FaceDetector
     from retrieval.analysis.lips.synchrony import SynchronyModel
     from retrieval.analysis.voices.turns import SpeechDetector, VoiceDescriber
-
-HOW_TO_GET_MODELS = (
-    "Run `retrieve models --download` on a connected machine, copy the files that it lists into a "
-    "folder here, and pass that folder as --models."
-)
 
 
 @dataclass(frozen=True)
@@ -46,12 +40,13 @@ def choose_kit(options: Options, neural_only: bool, notify: Callable[[str], None
             fetch(model, options.models)
     except ModelUnavailableError as error:
         if options.kit == "neural":
-            raise RetrieveError(f"{error} {HOW_TO_GET_MODELS}") from error
+            raise
         if neural_only:
-            raise RetrieveError(
-                f"{error} This library was made with the neural kit. {HOW_TO_GET_MODELS}"
-            ) from error
-        notify(f"{error} Using the classic kit, which needs no download.")
+            raise ModelUnavailableError(f"{error.cause} This library needs the neural kit.") from error
+        notify(
+            f"{error.cause} Using the classic kit, which links people by name alone. "
+            f"For the neural kit: {HOW_TO_GET_MODELS}"
+        )
         return replace(options, kit="classic")
     return replace(options, kit="neural")
 

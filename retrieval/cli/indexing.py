@@ -44,6 +44,15 @@ def index(
         int | None, Option(metavar="N", min=1, help="Counted from 1. Default: the main programme.")
     ] = None,
     no_captions: Annotated[bool, Option("--no-captions", help="Don't read names off the screen.")] = False,
+    transcribe: Annotated[
+        bool | None, Option("--transcribe/--no-transcribe", help="Recognise speech. Default: yes.")
+    ] = None,
+    speech_model: Annotated[
+        str | None, Option(metavar="NAME|DIR", help="The Whisper model to use. Default: base.")
+    ] = None,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="The language spoken, such as en. Default: detected.")
+    ] = None,
     jobs: Annotated[int | None, Option(metavar="N", min=1, help="Cores to use. Default: all.")] = None,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Analyse on this Dask scheduler.")] = None,
     timeout: Annotated[
@@ -68,6 +77,9 @@ def index(
         captions=not no_captions,
         sidecars=sidecars,
         encoding=encoding,
+        transcribe=transcribe,
+        speech_model=speech_model,
+        language=language,
     )
     batch = Batch(jobs, cluster, force, catalogue, timeout, upgrade)
     with Library(library) as opened:
@@ -124,6 +136,8 @@ def models(
         {key.capitalize(): value or "not downloaded" for key, value in record.items()} for record in records
     ]
     show(form_of(as_json, as_csv=False), records, rows)
+    if not all(files.values()):
+        say("`retrieve models --download` gets those that are missing.")
 
 
 def _tell(outcome: Outcome) -> None:
