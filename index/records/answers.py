@@ -101,6 +101,9 @@ class Person:
     screen_seconds: float
     # On screen or off.
     speaking_seconds: float
+    # Their id in an authority file such as Wikidata, as a URI.
+    authority: str | None = None
+    ignored: bool = False
 
 
 @dataclass(frozen=True)
@@ -118,3 +121,7 @@ class Edit:
     made: datetime.datetime
     person: str | None
     names: tuple[str, ...]
+    # What else it says, such as "speaking at 0:01:05 in news.mp4".
+    detail: str | None = None
+    # The videos in which it can no longer be placed.
+    unplaced: tuple[Path, ...] = ()

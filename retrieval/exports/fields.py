@@ -35,6 +35,7 @@ def person_fields(person: Person) -> Fields:
         "speaking_seconds": person.speaking_seconds,
         "aliases": list(person.aliases),
         "description": person.description,
+        "authority": person.authority,
     }
 
 
@@ -70,6 +71,8 @@ def edit_fields(edit: Edit) -> Fields:
         "made": made,
         "person": edit.person,
         "names": list(edit.names),
+        "detail": edit.detail,
+        "unplaced": list(map(str, edit.unplaced)),
     }
 
 
