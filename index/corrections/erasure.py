@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from index.corrections.marks import matching, same_face
 from index.corrections.writings import (
     CUE,
     WORDS,
@@ -21,7 +20,7 @@ from index.records.programme import Figure, Programme
 from index.records.spans import Span, intersect, total
 from index.storage.database import Database
 from index.storage.figures import programme_spots
-from index.storage.spots import Spot
+from index.storage.spots import Spot, matching, same_face
 
 # Subtitles that were not set against the sound may be this many seconds early, or this many late.
 EARLIEST, LATEST = 5.0, 20.0

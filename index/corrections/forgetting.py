@@ -11,7 +11,7 @@ from index.records.names import is_full, name_key
 from index.storage.database import IN_LIST, Database, explained, listed
 from index.storage.serialisation import load_analysis
 from index.storage.speech import find_sayings
-from index.storage.spots import SPOTS, Spot, read_spots
+from index.storage.spots import FIGURE_SPOTS, Spot, read_spots
 from index.storage.vectors import delete_files, update_files
 from index.storage.videos import video_by_id
 from index.storage.vocabulary import videos_with_words
@@ -44,6 +44,7 @@ def forget_person(db: Database, person: int) -> None:
     db.run(f"DELETE FROM marks WHERE person {IN_LIST}", listed(ids))
     db.run(f"DELETE FROM edits WHERE person {IN_LIST} AND id NOT IN (SELECT edit FROM marks)", listed(ids))
     db.run(f"UPDATE edits SET names = NULL WHERE person {IN_LIST}", listed(ids))
+    db.run(f"DELETE FROM statements WHERE person {IN_LIST}", listed(ids))
     db.run("DELETE FROM figures WHERE person = ?", person)
     db.insert("unshredded", edit=db.insert("edits", kind="forget", person=person))
     refresh(db, [person])
@@ -89,8 +90,8 @@ def _names_ever(db: Database, people: list[int]) -> list[str]:
 
 
 def _spots(db: Database, video: int, person: int) -> list[Spot]:
-    sql = f"SELECT {SPOTS} FROM figures f JOIN hits ON figure = f.id WHERE f.video = ? AND f.person = ?"
-    return read_spots(db.value(sql, video, person))
+    sql = f"SELECT {FIGURE_SPOTS} FROM figures f WHERE video = ? AND person = ?"
+    return [spot for spots in db.column(sql, video, person) for spot in read_spots(spots)]
 
 
 def _videos_naming(db: Database, person: int, names: Sequence[str]) -> Iterator[int]:

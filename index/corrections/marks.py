@@ -1,48 +1,23 @@
 """Tie what a user said to content, time and place, so that it outlives any one analysis."""
 
+import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from index.identity.people import current
-from index.records.answers import Role
-from index.records.box import Box
-from index.records.spans import Span
+from index.identity.roles import unsettle
 from index.storage.database import IN_LIST, Database, listed
-from index.storage.spots import SPOTS, Spot, figure_spots, read_spots, seconds_seen_and_heard
-
-# Two detectors' boxes around one face overlap at least this much; those of two faces hardly do.
-SAME_FACE_IOU = 0.2
+from index.storage.spots import FIGURE_SPOTS, Spot, figure_spots, matching, read_spots, recount, write_spots
 
 
-def same_face(first: Box | None, second: Box | None) -> bool:
-    return first is not None and second is not None and first.iou(second) >= SAME_FACE_IOU
+def source_numbers(db: Database, video: int, number: int) -> list[int]:
+    """The hits of the analysis that a hit was made from. A face comes first."""
+    sql = "SELECT sources FROM figures f JOIN hits ON figure = f.id WHERE f.video = ? AND number = ?"
+    return list(json.loads(db.value(sql, video, number) or listed([number])))
 
 
-def matching(marked: Sequence[Spot], spots: Sequence[Spot]) -> Iterator[Spot]:
-    """Those of an analysis's `spots` that show whoever was marked, perhaps in another analysis."""
-    unchanged = set(spots)
-    for mark in marked:
-        if mark in unchanged:
-            yield mark
-            continue
-        near = [spot for spot in spots if spot.span.start < mark.span.end and mark.span.start < spot.span.end]
-        faces = [
-            spot
-            for spot in near
-            if same_face(mark.box, spot.box)
-            and spot.span.overlap(mark.span) >= min(spot.span.seconds, mark.span.seconds) / 2
-        ]
-        yield from faces
-        if not faces and mark.role is not Role.SILENT:
-            # A voice has no place, and people talk over each other: take only the closest fit in time.
-            heard = [spot for spot in near if spot.role is not Role.SILENT and not (mark.box and spot.box)]
-            fits = {spot: _time_iou(spot.span, mark.span) for spot in heard}
-            if fits and max(fits.values()) >= 1 / 2:
-                yield max(fits, key=fits.__getitem__)
-
-
-def _time_iou(first: Span, second: Span) -> float:
-    return first.overlap(second) / (first.seconds + second.seconds - first.overlap(second))
+def figures_of(db: Database, person: int) -> list[int]:
+    return db.column("SELECT id FROM figures WHERE person = ?", person)
 
 
 def mark_figures(db: Database, edit: int, figures: Sequence[int], person: int) -> None:
@@ -50,22 +25,19 @@ def mark_figures(db: Database, edit: int, figures: Sequence[int], person: int) -
     unsaid = f"f.id {IN_LIST} AND NOT (pinned AND f.person = ?)"
     db.run(
         f"""INSERT INTO marks
-            SELECT ?, content, (SELECT {SPOTS} FROM hits WHERE figure = f.id), origin IS NULL, ?,
-                   f.id, person, pinned
+            SELECT ?, content, {FIGURE_SPOTS}, origin IS NULL, ?, f.id, person, pinned
             FROM figures f LEFT JOIN videos v ON v.id = video WHERE {unsaid}""",
         *(edit, person, listed(figures), person),
     )
     db.run(f"UPDATE figures AS f SET person = ?, pinned = 1 WHERE {unsaid}", person, listed(figures), person)
 
 
-def mark_hits(db: Database, edit: int, figure: int, numbers: Sequence[int], person: int) -> None:
+def mark_hits(db: Database, edit: int, figure: int, spots: Collection[Spot], person: int) -> None:
     """Record that some of a figure's hits are this person. `apply_marks` makes it so."""
     db.run(
-        f"""INSERT INTO marks
-            SELECT ?, content, (SELECT {SPOTS} FROM hits WHERE figure = f.id AND number {IN_LIST}), 0, ?,
-                   f.id, person, pinned
-            FROM figures f JOIN videos v ON v.id = video WHERE f.id = ?""",
-        *(edit, listed(numbers), person, figure),
+        """INSERT INTO marks SELECT ?, content, ?, 0, ?, f.id, person, pinned
+           FROM figures f JOIN videos v ON v.id = video WHERE f.id = ?""",
+        *(edit, write_spots(spots), person, figure),
     )
 
 
@@ -73,6 +45,7 @@ def apply_marks(db: Database, video: int) -> set[int]:
     """Give each figure and hit of a video to whoever a user last said it is. Returns everyone affected."""
     present = "SELECT person FROM figures WHERE video = ? AND person NOT NULL"
     affected = set(db.column(present, video))
+    unsettle(db, video)
     for part, origin in db.rows("SELECT id, origin FROM figures WHERE video = ? AND origin NOT NULL", video):
         _move_hits(db, part, db.column("SELECT number FROM hits WHERE figure = ?", part), origin)
         db.run("DELETE FROM figures WHERE id = ?", part)
@@ -116,7 +89,5 @@ def _move_hits(db: Database, source: int, numbers: Sequence[int], target: int) -
             WHERE figure = ? AND number {IN_LIST}""",
         *(target, source, listed(numbers)),
     )
-    for figure in (source, target):
-        spots = read_spots(db.value(f"SELECT {SPOTS} FROM hits WHERE figure = ?", figure))
-        sql = "UPDATE figures SET screen_seconds = ?, speaking_seconds = ? WHERE id = ?"
-        db.run(sql, *seconds_seen_and_heard(spots), figure)
+    recount(db, source)
+    recount(db, target)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from index.corrections.marks import apply_marks, matching
+from index.corrections.marks import apply_marks
 from index.identity.linking import link_figures
 from index.identity.people import refresh
 from index.records.evidence import Evidence
@@ -11,7 +11,7 @@ from index.storage.database import Database
 from index.storage.figures import programme_spots, save_figure
 from index.storage.serialisation import save_analysis
 from index.storage.speech import save_speech
-from index.storage.spots import Spot, figure_spots
+from index.storage.spots import Spot, figure_spots, matching
 from index.storage.vocabulary import save_vocabulary
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from index.identity.naming import choose_names
+from index.identity.roles import settle_roles
+from index.identity.statements import stated
 from index.records.answers import Person
 from index.storage.database import Database
 
@@ -33,8 +35,8 @@ def carried_names(db: Database, person: int) -> list[str]:
 
 
 def refresh(db: Database, people: Iterable[int]) -> None:
-    """Work out again the names and totals of people whose figures or edits have changed."""
-    for person in set(people):
+    """Work out again the roles, names and totals of people whose figures or edits have changed."""
+    for person in set(people) | settle_roles(db):
         db.run(
             """UPDATE people SET (figures, videos, screen_seconds, speaking_seconds) = (
                    SELECT count(*), count(DISTINCT video), total(screen_seconds), total(speaking_seconds)
@@ -43,6 +45,12 @@ def refresh(db: Database, people: Iterable[int]) -> None:
             person,
         )
         choose_names(db, person)
+        said = stated(db, person)
+        db.run(
+            """UPDATE people SET ignored = ?, authority = nullif(?, ''),
+                                 description = nullif(coalesce(?, description), '') WHERE id = ?""",
+            *(said.ignored, said.authority, said.description, person),
+        )
 
 
 def person_of(db: Database, row: Any) -> Person:

@@ -7,6 +7,7 @@ from index.errors import RetrieveError
 from index.query.scope import Scope, list_videos
 from index.storage.database import Database
 from index.storage.serialisation import load_analysis
+from index.storage.spots import figure_spots
 
 # What each query counts, which should be nothing.
 _RULES = {
@@ -17,7 +18,6 @@ _RULES = {
                                           WHERE h.person IS NOT f.person OR h.video != f.video""",
     "people have the wrong totals": """SELECT count(*) FROM people p
         WHERE figures != (SELECT count(*) FROM figures WHERE person = p.id)""",
-    "subtitles are unindexed": "SELECT count(*) FROM passages WHERE id NOT IN (SELECT rowid FROM spoken)",
 }
 
 
@@ -40,7 +40,7 @@ def check_library(db: Database) -> Checkup:
         except RetrieveError as error:
             problems.append(str(error))
             continue
-        hits = db.value("SELECT count(*) FROM figures f JOIN hits ON figure = id WHERE f.video = ?", video.id)
+        hits = sum(map(len, figure_spots(db, video.id).values()))
         if hits != sum(len(figure.appearances) for figure in programme.figures):
             problems.append(f"{video.path}: its hits differ from its analysis. Index it with --force.")
     return Checkup(tuple(problems), tuple(video.path for video in videos if not video.path.exists()))

@@ -15,7 +15,7 @@ def add_file(db: Database, file: File, video: int) -> None:
     overwritten = db.value("SELECT video FROM files WHERE path = ? AND video != ?", path, video)
     db.run(
         """INSERT INTO files VALUES (?, ?, ?)
-           ON CONFLICT DO UPDATE SET video = excluded.video, stamp = excluded.stamp""",
+           ON CONFLICT (path) DO UPDATE SET video = excluded.video, stamp = excluded.stamp""",
         *(path, video, file.stamp),
     )
     clear_failure(db, file.path)

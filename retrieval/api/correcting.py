@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from index.corrections import log
 from index.errors import RetrieveError
 from index.identity import people
 from index.query.finding import find_people, find_person
-from index.records.answers import (
-    Edit,
-    Failure,
-    Hit,
-    Person,
-    Video,
-)
+from index.records.answers import Edit, Failure, Hit, Person, Role, Video
+from index.storage.database import Database
 from index.upkeep import files
 from retrieval.api.opening import Opening
 from retrieval.options import Options
@@ -27,6 +24,9 @@ _DEFAULTS = Options()
 
 
 class Correcting(Opening):
+    # The edit that this object made last. Its number is what `undo` takes.
+    last_edit: Edit | None = None
+
     def enroll(
         self, cast: Mapping[str, Sequence[Path]], options: Options = _DEFAULTS
     ) -> tuple[list[Person], list[Failure]]:
@@ -34,24 +34,53 @@ class Correcting(Opening):
         from index.corrections.edits import enroll_people
         from retrieval.enrolment.cast import describe_cast
 
+        self.last_edit = None
         embeddings, failures = describe_cast(cast, options)
         if not embeddings:
             return [], failures
-        with self._writing(create=True) as db:
+        with self._editing(create=True) as db:
             return [people.person_by_id(db, person) for person in enroll_people(db, embeddings)], failures
 
-    def name(self, who: str, name: str, aliases: Sequence[str] = ()) -> Person:
-        from index.corrections.edits import name_person
+    def name(
+        self,
+        who: str,
+        name: str | None = None,
+        aliases: Sequence[str] = (),
+        *,
+        remove_aliases: Sequence[str] = (),
+        description: str | None = None,
+        authority: str | None = None,
+    ) -> Person:
+        """Change whatever is given. An empty description or authority id clears it."""
+        from index.corrections.describing import name_person
 
-        with self._writing() as db:
-            name_person(db, person := find_person(db, who), name, aliases)
+        with self._editing() as db:
+            person = find_person(db, who)
+            name_person(db, person, name, aliases, remove_aliases, description, authority)
             return people.person_by_id(db, person)
+
+    def unname(self, who: str) -> Person:
+        """Take off a wrong name, with its aliases, description and id. No caption brings it back."""
+        from index.corrections.describing import unname_person
+
+        with self._editing() as db:
+            unname_person(db, person := find_person(db, who))
+            return people.person_by_id(db, person)
+
+    def ignore(self, who: str, *others: str) -> list[Person]:
+        """Hide people who are nobody, in later videos too."""
+        from index.corrections.describing import ignore_people
+
+        with self._editing() as db:
+            ids = list(dict.fromkeys(find_person(db, each) for each in (who, *others)))
+            ignore_people(db, ids)
+            return [people.person_by_id(db, person) for person in ids]
 
     def merge(self, who: str, *others: str) -> Person:
         """Make one person of several. A name given alone stands for everyone who carries it."""
         from index.corrections.edits import merge_people
 
-        with self._writing() as db:
+        with self._editing() as db:
             ids = [find_person(db, each) for each in (who, *others)] if others else find_people(db, who)
             return people.person_by_id(db, merge_people(db, ids))
 
@@ -61,27 +90,37 @@ class Correcting(Opening):
 
         parts = list(parts)
         whole = [part.id for part in parts if isinstance(part, Video)]
-        hits = [(part.video.id, part.number) for part in parts if isinstance(part, Hit)]
-        with self._writing() as db:
+        hits = [part for part in parts if isinstance(part, Hit)]
+        with self._editing() as db:
             return people.person_by_id(db, split_person(db, find_person(db, who), whole, hits))
 
-    def undo(self) -> Edit:
-        from index.corrections.edits import undo_edit
+    def role(self, who: str, role: Role | str, hits: Iterable[Hit]) -> Person:
+        """Say which role they have in these hits."""
+        from index.corrections.edits import correct_roles
+
+        if role not in tuple(Role):
+            raise RetrieveError(f"{role!r} is not a role. Choose one of {', '.join(Role)}.")
+        hits = list(hits)
+        with self._editing() as db:
+            correct_roles(db, person := find_person(db, who), Role(role), hits)
+            return people.person_by_id(db, person)
+
+    def undo(self, number: int | None = None) -> Edit:
+        """Take back the edit with this number, or else the latest. Later edits stand."""
+        from index.corrections.undoing import undo_edit
 
         with self._writing() as db:
-            return undo_edit(db)
+            return undo_edit(db, number)
 
     def edits(self) -> list[Edit]:
-        from index.corrections.edits import list_edits
-
         with self._reading() as db:
-            return list_edits(db)
+            return log.list_edits(db)
 
     def forget(self, who: str) -> None:
         """Erase a person for good."""
         from index.corrections.forgetting import forget_person, shred
 
-        with self._writing() as db:
+        with self._editing() as db:
             forget_person(db, find_person(db, who))
         shred(db)
 
@@ -104,3 +143,11 @@ class Correcting(Opening):
         with self._writing() as db:
             rebuild_files(db)
         return checkup
+
+    @contextmanager
+    def _editing(self, create: bool = False) -> Iterator[Database]:
+        self.last_edit = None
+        with self._writing(create) as db:
+            yield db
+            made = log.find_edit(db)
+        self.last_edit = made
