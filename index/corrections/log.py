@@ -9,6 +9,7 @@ from index.errors import RetrieveError
 from index.identity.people import shown_id
 from index.records.answers import Edit
 from index.storage.database import Database, listed
+from index.storage.videos import as_path
 
 
 def log_edit(
@@ -36,7 +37,7 @@ def find_edit(db: Database, number: int | None = None) -> Edit:
 
 
 def summary(edit: Edit) -> str:
-    return " ".join(filter(None, (edit.kind, edit.person, ", ".join(edit.names))))
+    return " ".join(filter(None, (edit.kind, edit.person, ", ".join(edit.names), edit.detail)))
 
 
 def _edit(db: Database, row: sqlite3.Row) -> Edit:
@@ -48,4 +49,6 @@ def _edit(db: Database, row: sqlite3.Row) -> Edit:
         datetime.datetime.fromisoformat(row["made"]).replace(tzinfo=datetime.UTC),
         shown_id(row["person"]) if row["person"] else None,
         tuple(json.loads(row["names"]) if row["names"] else enrolled),
+        detail=row["detail"],
+        unplaced=tuple(map(as_path, db.column("SELECT DISTINCT path FROM unplaced WHERE edit = ?", number))),
     )

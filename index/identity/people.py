@@ -56,7 +56,9 @@ def refresh(db: Database, people: Iterable[int]) -> None:
 def person_of(db: Database, row: Any) -> Person:
     aliases = tuple(carried_names(db, row["id"])[1:]) if row["name"] else ()
     seconds = round(row["screen_seconds"], 2), round(row["speaking_seconds"], 2)
-    return Person(shown_id(row["id"]), row["name"], aliases, row["description"], row["videos"], *seconds)
+    ((authority, ignored),) = db.rows("SELECT authority, ignored FROM people WHERE id = ?", row["id"])
+    facts = row["name"], aliases, row["description"], row["videos"], *seconds
+    return Person(shown_id(row["id"]), *facts, authority=authority, ignored=bool(ignored))
 
 
 def person_by_id(db: Database, person: int) -> Person:
