@@ -1,9 +1,9 @@
 """Decide what a person is called, from all of their videos and what users have said."""
 
-import json
 from typing import Any
 
 from index.identity.candidates import Candidate, Reading, weigh_names
+from index.identity.statements import stated
 from index.records.mentions import NAMING_CONFIDENCE
 from index.records.names import fits, name_key
 from index.storage.database import Database
@@ -14,8 +14,7 @@ ENROLMENT = "enrolment"
 
 def given_names(db: Database, person: int) -> list[str]:
     """The name and aliases that a user last gave, which replace all others."""
-    names = db.value("SELECT names FROM edits WHERE person = ? AND names NOT NULL ORDER BY id DESC", person)
-    return list(json.loads(names or "[]"))
+    return list(stated(db, person).names)
 
 
 def reading_of(row: Any) -> Reading:
@@ -25,9 +24,11 @@ def reading_of(row: Any) -> Reading:
 def choose_names(db: Database, person: int) -> None:
     """Store the names that a person carries, and the other candidates as suggestions."""
     readings = db.rows("SELECT * FROM readings WHERE person = ? ORDER BY confidence DESC, figure", person)
+    said = stated(db, person)
+    readings = [row for row in readings if not said.refuses(row["name"])]
     ((present, videos),) = db.rows("SELECT figures, videos FROM people WHERE id = ?", person)
     candidates = weigh_names(map(reading_of, (row for row in readings if row["source"] != ENROLMENT)), videos)
-    given = given_names(db, person) if present else []
+    given = said.names if present else ()
     names = dict.fromkeys(given, 1.0) or _inferred(readings, candidates)
 
     name, keys = next(iter(names), None), set(map(name_key, names))
