@@ -81,12 +81,20 @@ class ModelUnavailableError(RetrieveError):
 
 def find(model: Model, folder: Path | None) -> Path | None:
     """The model's file in the user's folder, else in the hub's cache. Never uses the network."""
-    return _in_folder(model, folder) or next(iter(_cached(model)), None)
+    return _in_folder(model, folder) or in_hub_cache(model)
+
+
+def in_hub_cache(model: Model) -> Path | None:
+    return next(iter(_cached(model)), None)
 
 
 def fetch(model: Model, folder: Path | None) -> Path:
     """The model's file, downloaded if need be. Files from the hub are checked; the user's own are not."""
-    if found := _in_folder(model, folder) or next((p for p in _cached(model) if _is_whole(model, p)), None):
+    return _in_folder(model, folder) or from_hub(model)
+
+
+def from_hub(model: Model) -> Path:
+    if found := next((p for p in _cached(model) if _is_whole(model, p)), None):
         return found
     if not _is_whole(model, path := _download(model)):
         raise RetrieveError(
