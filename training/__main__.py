@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+from fnmatch import fnmatch
 from pathlib import Path
 
 import cv2
@@ -53,12 +54,12 @@ def cross_validate(clips: list[Clip], folds: list[set[str]], updates: int, seed:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("talking", type=Path, help="a folder of videos for each person talking to camera")
-    parser.add_argument("unlabelled", type=Path, help="a folder of any videos")
+    parser.add_argument("unlabelled", type=Path, nargs="+", help="any videos")
     parser.add_argument(
         "--folds", type=int, default=0, help="cross-validate by person; the package is left alone"
     )
     parser.add_argument(
-        "--hold-out", nargs="+", default=[], metavar="PERSON", help="one more fold, run first"
+        "--hold-out", nargs="+", default=[], metavar="PERSON", help="one more fold, run first; patterns work"
     )
     parser.add_argument("--updates", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=0)
@@ -70,9 +71,10 @@ def main() -> None:
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     clips = load_clips(args.talking, args.unlabelled, args.work / "clips.pickle")
-    people = sorted({clip.person for clip in clips if clip.trusted} - set(args.hold_out))
+    held = {clip.person for clip in clips if any(fnmatch(clip.person, each) for each in args.hold_out)}
+    people = sorted({clip.person for clip in clips if clip.trusted} - held)
     np.random.default_rng(args.seed).shuffle(people)
-    folds = [set(args.hold_out), *(set(people[fold :: args.folds]) for fold in range(args.folds))]
+    folds = [held, *(set(people[fold :: args.folds]) for fold in range(args.folds))]
     if any(folds):
         cross_validate(clips, [fold for fold in folds if fold], args.updates, args.seed, args.work)
     else:

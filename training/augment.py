@@ -67,6 +67,14 @@ def _spoil_picture(mouths: np.ndarray, random: np.random.Generator) -> np.ndarra
         random.normal(0, 0.25, (3, 3)).astype(np.float32), (SEEN, SEEN), interpolation=cv2.INTER_CUBIC
     )
     levels *= np.exp(light) * random.uniform(120, 300)
+    if random.random() < 0.25:  # a beard: a texture that moves with the face, and dulls it
+        grain = cv2.resize(random.normal(0, 0.2, (12, 12)).astype(np.float32), (SEEN, SEEN))
+        levels *= np.exp(grain) * np.linspace(1, random.uniform(0.4, 1), SEEN, dtype=np.float32)[:, None]
+    if random.random() < 0.2:  # a hard profile: the mouth ends at the background
+        edge = random.integers(SEEN // 2, SEEN - 6)
+        (levels[:, :, edge:] if random.random() < 0.5 else levels[:, :, :-edge])[:] = random.uniform(0, 255)
+    if random.random() < 0.25:  # dim light
+        levels = np.rint(levels * random.uniform(0.15, 0.5))
     if random.random() < 0.2:  # a hand or a microphone
         top, left = random.integers(0, SEEN - 8, 2)
         levels[:, top : top + 12, left : left + 12] = levels.mean() * random.uniform(0.3, 1.5)

@@ -20,7 +20,7 @@ RUN = 5
 SHARPNESS = 10.0
 # At these shares of the training, each file's lag is estimated and unlabelled clips are admitted.
 REVIEWS = 0.2, 0.45
-MOST_LAG = 4
+MOST_LAG = 8
 # An unlabelled clip that agrees with its sound less than this is dubbed, masked or silent.
 MIN_AGREEMENT = 0.2
 

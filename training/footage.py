@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from index.records.evidence import LIP_RATE
-from index.records.spans import Span, subtract
+from index.records.spans import Span
 from retrieval.analysis.faces.detection import FaceCrop, FaceDetector
 from retrieval.analysis.faces.tracker import FaceTracker
 from retrieval.analysis.faces.viola_jones import ViolaJones
@@ -19,7 +19,9 @@ from retrieval.media.reader import Media
 from retrieval.media.soundtrack import Soundtrack
 
 # Long stretches are cut into clips, so that a dubbed or silent part can be left out alone.
-MIN_SECONDS, MAX_SECONDS = 1.6, 8.0
+MIN_SECONDS, MAX_SECONDS = 1.4, 4.0
+# A smaller or more hidden mouth than this teaches nothing.
+MIN_CLARITY = 0.3
 
 
 @dataclass(eq=False)
@@ -47,13 +49,15 @@ class _Undescribed:
         return ()
 
 
-def load_clips(talking: Path, unlabelled: Path, cache: Path) -> list[Clip]:
-    """`talking` holds a folder of videos for each person, `unlabelled` any videos."""
+def load_clips(talking: Path, unlabelled: list[Path], cache: Path) -> list[Clip]:
+    """`talking` holds a folder of videos for each person, and `unlabelled` are any videos."""
     if not cache.exists():
-        detectors = YuNet(None), ViolaJones()
+        neural, classic = YuNet(None), ViolaJones()
         videos = [(video, video.parent.name, True) for video in sorted(talking.glob("*/*"))]
-        videos += [(video, video.stem, False) for video in sorted(unlabelled.iterdir())]
-        clips = [clip for video in videos for detector in detectors for clip in _cut(*video, detector)]
+        clips = [
+            clip for video in videos for detector in (neural, classic) for clip in _cut(*video, detector)
+        ]
+        clips += [clip for video in unlabelled for clip in _cut(video, video.stem, False, neural)]
         cache.parent.mkdir(parents=True, exist_ok=True)
         cache.write_bytes(pickle.dumps(clips))
     return list(pickle.loads(cache.read_bytes()))
@@ -69,12 +73,14 @@ def _cut(video: Path, person: str, trusted: bool, detector: FaceDetector) -> lis
         for tracklet in tracklets:
             origin = round(tracklet.span.start * LIP_RATE)
             seen = tracklet.span.within(Span(0.0, (origin + len(tracklet.mouths)) / LIP_RATE))
-            for alone in subtract([seen], [other.span for other in tracklets if other is not tracklet]):
-                if alone.seconds < MIN_SECONDS:
-                    continue
-                steps = np.arange(round(alone.start * LIP_RATE), round(alone.end * LIP_RATE))
-                for part in np.array_split(steps, np.ceil(alone.seconds / MAX_SECONDS)):
-                    mouths = np.array(tracklet.mouths[part[0] - origin : part[-1] + 1 - origin])
-                    rows = spectrum(sound_of_steps(soundtrack, int(part[0]), len(part)))
-                    clips.append(Clip(person, video.name, type(detector).__name__, trusted, mouths, rows))
+            if seen.seconds < MIN_SECONDS or np.mean([pose.clarity for pose in tracklet.poses]) < MIN_CLARITY:
+                continue
+            alone = not any(other.span.overlap(seen) for other in tracklets if other is not tracklet)
+            steps = np.arange(round(seen.start * LIP_RATE), round(seen.end * LIP_RATE))
+            for part in np.array_split(steps, np.ceil(seen.seconds / MAX_SECONDS)):
+                mouths = np.array(tracklet.mouths[part[0] - origin : part[-1] + 1 - origin])
+                rows = spectrum(sound_of_steps(soundtrack, int(part[0]), len(part)))
+                clips.append(
+                    Clip(person, video.name, type(detector).__name__, trusted and alone, mouths, rows)
+                )
     return clips

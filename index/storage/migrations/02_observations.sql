@@ -9,6 +9,8 @@ UPDATE videos SET stages = json_patch('{}', json_object(
     'lips', iif(EXISTS (SELECT 1 FROM figures WHERE video = videos.id AND screen_seconds > 0), 1, NULL),
     'text', iif(width AND json_extract(recipe, '$.captions') IS NOT 0, 1, NULL),
     'voices', 1,
+    'speech', iif(EXISTS (SELECT 1 FROM figures WHERE video = videos.id AND speaking_seconds > 0)
+                  AND NOT EXISTS (SELECT 1 FROM passages WHERE video = videos.id), 0, NULL),
     'subtitles', iif(EXISTS (SELECT 1 FROM passages WHERE video = videos.id), 1, NULL)
 ));
 

@@ -9,7 +9,7 @@ from index.records.box import Box
 from index.records.evidence import Embedding, Floats
 from retrieval.media.frame import Frame, Image
 
-# A detection continues a tracklet at any confidence, but must be this sure to begin one.
+# One detection by itself is a face from this confidence.
 START_CONFIDENCE = 0.78
 # Detections that overlap this much are one face.
 SAME_FACE = 0.3

@@ -12,7 +12,6 @@ from retrieval.analysis.faces.album import Album
 from retrieval.analysis.faces.crops import crop_face
 from retrieval.analysis.faces.detection import (
     SAME_FACE,
-    START_CONFIDENCE,
     Detection,
     FaceDescriber,
     FaceDetector,
@@ -28,10 +27,11 @@ DETAILS = (1.0, 0.0) + (0.5, 0.0, 0.0, 0.0) * 5
 CROP_SECONDS = 2 * DETECT_SECONDS
 MIN_OVERLAP = 0.25
 MAX_DROPOUT_SECONDS = 2.0
-# Fewer detections than this are a glimpse or a mistake.
-MIN_DETECTIONS = 3
+# A face in hard profile or in the dark is detected faintly, so even a faint detection is followed. Each adds
+# its lead over chance. A tracklet whose sum or whose best falls short was a glimpse or a mistake.
+FAINT, CHANCE, ENOUGH, PLAIN = 0.62, 0.55, 0.6, 0.72
 # In a crowd, only the largest faces are followed.
-MAX_FACES = 12
+MAX_FACES = 36
 
 
 class MouthSink(Protocol):
@@ -62,9 +62,14 @@ class _LiveTracklet(Generic[Mouths]):
     album: Album
     mouths: Mouths
     poses: list[Pose] = field(default_factory=list)
-    detections: int = 0
+    sureness: float = 0.0
+    best: float = 0.0
     last_seen: float = 0.0
     next_crop: float = 0.0
+
+    @property
+    def is_face(self) -> bool:
+        return self.sureness >= ENOUGH and self.best >= PLAIN
 
 
 class FaceTracker(Generic[Mouths]):
@@ -118,6 +123,7 @@ class FaceTracker(Generic[Mouths]):
                 self._extend(tracklet, frame, face)
             elif (
                 expected
+                and tracklet.best >= PLAIN
                 and frame.time - tracklet.last_seen <= MAX_DROPOUT_SECONDS
                 and all(expected.iou(box) < MIN_OVERLAP for box in taken)
             ):
@@ -126,7 +132,7 @@ class FaceTracker(Generic[Mouths]):
             else:
                 self._end(tracklet, tracklet.last_seen + DETECT_SECONDS / 2)
         for face in faces:
-            if face.confidence >= START_CONFIDENCE and len(self._live) < MAX_FACES:
+            if face.confidence >= FAINT and len(self._live) < MAX_FACES:
                 album = Album(self._describer, self._workers)
                 self._live.append(
                     _LiveTracklet(Follower(frame, face), MouthCutter(frame.time), album, self._mouths())
@@ -134,7 +140,7 @@ class FaceTracker(Generic[Mouths]):
                 self._extend(self._live[-1], frame, face)
 
     def _glide(self, tracklet: _LiveTracklet[Mouths], frame: Frame) -> bool:
-        certain = tracklet.detections >= MIN_DETECTIONS and tracklet.last_seen == self._frames[0].time
+        certain = tracklet.is_face and tracklet.last_seen == self._frames[0].time
         if not certain or not (box := tracklet.follower.match(frame)):
             return False
         tracklet.follower.glide(frame.time, box)
@@ -149,7 +155,8 @@ class FaceTracker(Generic[Mouths]):
             if frame.time >= tracklet.next_crop:
                 tracklet.album.add(crop_face(frame, face))
                 tracklet.next_crop = frame.time + CROP_SECONDS
-            tracklet.detections += 1
+            tracklet.sureness += face.confidence - CHANCE
+            tracklet.best = max(tracklet.best, face.confidence)
             tracklet.last_seen = frame.time
 
     def _end_shot(self, time: float) -> None:
@@ -164,7 +171,7 @@ class FaceTracker(Generic[Mouths]):
 
     def _end(self, tracklet: _LiveTracklet[Mouths], time: float) -> None:
         self._live.remove(tracklet)
-        if tracklet.detections >= MIN_DETECTIONS:
+        if tracklet.is_face:
             tracklet.album.close_stretch()
             tracklet.mouths.close()
             span = Span(tracklet.poses[0].time, max(time, tracklet.last_seen + 1e-3))

@@ -38,7 +38,7 @@ def make_tracks(
         for tracklet, agreement in zip(tracklets, agreements, strict=True)
         for face in tracklet.album.faces(tracklet.span)
         for span in face.span.split(cuts[bisect(cuts, face.span.start) : bisect(cuts, face.span.end)])
-        if span.seconds >= MIN_SECONDS
+        if span.seconds >= MIN_SECONDS or span == tracklet.span
     ]
     return sorted(tracks, key=lambda track: track.span)
 

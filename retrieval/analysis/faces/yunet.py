@@ -17,9 +17,11 @@ if TYPE_CHECKING:
     from onnx import GraphProto
 
 STRIDES = 8, 16, 32
-MIN_CONFIDENCE = 0.6
+MIN_CONFIDENCE = 0.55
 # The picture's longer side at full detail. YuNet then finds faces from 10 to 300 pixels tall.
 FULL_SIDE = 640
+# A large face in profile is found best in a small picture, which costs so little that it is searched often.
+CLOSE_UP = 0.25
 # A known face is looked for in a tile around it, at half the tile's height. A whole picture costs 25 tiles.
 TILE = 96
 
@@ -45,8 +47,8 @@ class YuNet:
             faces = self._find(frame, area, frame.cut_out(TILE, TILE, area))
             # The tile may hold part of a neighbour, who has a tile of their own.
             found += sorted(faces, key=lambda face: -face.box.iou(box))[:1]
-        if detail:
-            scale = min(detail * FULL_SIDE / max(frame.width, frame.height), 2.0)
+        for share in filter(None, (detail, 0 if known else CLOSE_UP)):
+            scale = min(share * FULL_SIDE / max(frame.width, frame.height), 2.0)
             # Whole strides, at the price of a slight stretch.
             width, height = (max(1, round(side * scale / 32)) * 32 for side in (frame.width, frame.height))
             found += self._find(frame, WHOLE_PICTURE, frame.colour(width, height))

@@ -10,10 +10,10 @@ from scenedetect import AdaptiveDetector, ContentDetector, FrameTimecode, Thresh
 
 from index.records.evidence import Shot
 from index.records.spans import Span
+from retrieval.analysis.shots.transients import SIZE, steady
 from retrieval.analysis.shots.views import cluster_views, view_of
 from retrieval.media.frame import Frame, Image, jpeg
 
-SIZE = 64, 36
 # Hue is noise in grey areas and is left out. So is saturation in dark ones, until black is lifted this much.
 WEIGHTS = ContentDetector.Components(delta_hue=0.0, delta_sat=0.5, delta_lum=1.0)
 LIFT = 24
@@ -22,7 +22,7 @@ REACH = 2
 # The detector is asked only about a frame whose brightness alone jumps by this many levels, and by this many
 # times as much as its neighbours'. Both are well under what it takes for a cut.
 LEAST_JUMP, LEAST_CONTRAST = 2.5, 1.5
-# A flash or a whip pan is no shot.
+# A whip pan is no shot.
 MIN_SHOT_SECONDS = 0.3
 # A dissolve looks like a cut when the frames compared are this far apart.
 SLOW_STEP_SECONDS = 0.4
@@ -51,16 +51,13 @@ class ShotFinder:
         self._judged = -1.0
 
     def mark_cuts(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, bool]]:
-        """Yield each frame, and whether a hard cut comes just before it."""
+        """Yield each steady frame, and whether a hard cut comes just before it."""
         window: deque[Frame] = deque(maxlen=2 * REACH + 2)
         jumps: deque[float] = deque(maxlen=2 * REACH + 1)
-        last = None
-        for frame in frames:
+        for frame, jump in steady(frames):
+            if window:
+                jumps.append(jump)
             window.append(frame)
-            grey = cv2.resize(frame.field, SIZE, interpolation=cv2.INTER_NEAREST)
-            if last is not None:
-                jumps.append(cv2.norm(grey, last, cv2.NORM_L1) / grey.size)
-            last = grey
             if frame.time >= self._next_slow:
                 self._watch_slowly(frame)
             if len(window) > REACH:

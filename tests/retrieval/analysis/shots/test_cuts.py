@@ -11,10 +11,10 @@ def scene(seed, shift=0):
     return np.roll(cv2.resize(coarse, (320, 180), interpolation=cv2.INTER_CUBIC), shift, axis=1)
 
 
-def shots_of(images, rate=25):
+def shots_of(images, rate=25, left_out=0):
     finder = ShotFinder()
     marked = list(finder.mark_cuts(Frame.from_image(image, n / rate) for n, image in enumerate(images)))
-    assert len(marked) == len(images)
+    assert len(marked) == len(images) - left_out
     return finder.finish(len(images) / rate), [frame.time for frame, cut in marked if cut]
 
 
@@ -43,3 +43,21 @@ def test_a_fade_through_black_is_one_change_of_shot():
 
 def test_a_pan_is_not_a_cut():
     assert len(shots_of([scene(1, shift=3 * n) for n in range(120)])[0]) == 1
+
+
+@pytest.mark.parametrize("frames", [1, 2])
+def test_flashes_cut_nothing(frames):
+    images = [
+        cv2.add(scene(1, n // 4), (70,) * 3 if 7 <= n % 23 < 7 + frames else (0,) * 3) for n in range(115)
+    ]
+    assert len(shots_of(images, left_out=5 * frames)[0]) == 1
+
+
+def test_a_frame_that_mixes_two_shots_is_in_neither():
+    images = [scene(1)] * 49 + blend(scene(1), scene(2), 3)[1:2] + [scene(2)] * 50
+    assert shots_of(images, left_out=1)[1] == [2.0]
+
+
+def test_animation_that_holds_each_picture_is_no_row_of_flashes():
+    images = (Frame.from_image(scene(1, shift=20 * (n // 2)), n / 25) for n in range(100))
+    assert len(list(ShotFinder().mark_cuts(images))) > 90
