@@ -31,6 +31,15 @@ class Detection:
         return min(1.0, max(0.0, 1.15 - off_centre))
 
 
+def distinct(faces: Sequence[Detection], taken: Sequence[Box] = ()) -> list[Detection]:
+    """Of each face that is not yet taken, the first detection."""
+    kept: list[Detection] = []
+    for face in faces:
+        if all(face.box.iou(box) < SAME_FACE for box in (*taken, *(other.box for other in kept))):
+            kept.append(face)
+    return kept
+
+
 @dataclass(frozen=True, eq=False)
 class FaceCrop:
     """One sight of a face, cut out of its frame."""

@@ -11,10 +11,10 @@ from index.records.spans import Span
 from retrieval.analysis.faces.album import Album
 from retrieval.analysis.faces.crops import crop_face
 from retrieval.analysis.faces.detection import (
-    SAME_FACE,
     Detection,
     FaceDescriber,
     FaceDetector,
+    distinct,
 )
 from retrieval.analysis.faces.follower import Follower, Pose
 from retrieval.analysis.faces.mouths import MouthCutter
@@ -110,7 +110,8 @@ class FaceTracker(Generic[Mouths]):
         found = self._detector.detect(
             frame, [tracklet.follower.predict(frame.time) for tracklet in sought], detail
         )
-        faces = _distinct(found, [tracklet.poses[-1].box for tracklet in unchanged])
+        faces = distinct(found, [tracklet.poses[-1].box for tracklet in unchanged])
+        faces.sort(key=lambda face: -face.box.height)
         # Tracklets that were seen last have the first pick.
         for tracklet in sorted(sought, key=lambda tracklet: -tracklet.last_seen):
             expected: Box | None = tracklet.follower.predict(frame.time)
@@ -176,15 +177,6 @@ class FaceTracker(Generic[Mouths]):
             tracklet.mouths.close()
             span = Span(tracklet.poses[0].time, max(time, tracklet.last_seen + 1e-3))
             self._ended.append(Tracklet(span, tracklet.poses, tracklet.album, tracklet.mouths))
-
-
-def _distinct(faces: Sequence[Detection], taken: list[Box]) -> list[Detection]:
-    """Of each face that is not yet taken, the first detection. Largest first."""
-    kept: list[Detection] = []
-    for face in faces:
-        if all(face.box.iou(box) < SAME_FACE for box in (*taken, *(other.box for other in kept))):
-            kept.append(face)
-    return sorted(kept, key=lambda face: -face.box.height)
 
 
 def _nearest(faces: Sequence[Detection], box: Box | None) -> Detection | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from index.records.box import WHOLE_PICTURE, Box
-from retrieval.analysis.faces.detection import SAME_FACE, Detection
+from retrieval.analysis.faces.detection import SAME_FACE, Detection, distinct
 from retrieval.media.frame import Frame, Image
 from retrieval.models.files import YUNET, fetch
 from retrieval.models.running import Network
@@ -41,7 +41,7 @@ class YuNet:
         self._outputs = [f"{part}_{stride}" for stride in STRIDES for part in ("cls", "obj", "bbox", "kps")]
 
     def detect(self, frame: Frame, known: Sequence[Box], detail: float) -> list[Detection]:
-        found = []
+        found, anywhere = [], []
         for box in known:
             area = frame.around(box.centre, box.height, box.height, box.height)
             faces = self._find(frame, area, frame.cut_out(TILE, TILE, area))
@@ -51,8 +51,8 @@ class YuNet:
             scale = min(share * FULL_SIDE / max(frame.width, frame.height), 2.0)
             # Whole strides, at the price of a slight stretch.
             width, height = (max(1, round(side * scale / 32)) * 32 for side in (frame.width, frame.height))
-            found += self._find(frame, WHOLE_PICTURE, frame.colour(width, height))
-        return found
+            anywhere += self._find(frame, WHOLE_PICTURE, frame.colour(width, height))
+        return found + distinct(sorted(anywhere, key=lambda face: -face.confidence))
 
     def _find(self, frame: Frame, area: Box, image: Image) -> list[Detection]:
         """The faces in an image of this area of the frame, surest first."""

@@ -58,6 +58,12 @@ class Segmentation:
 
     def _hear(self, soundtrack: Soundtrack, starts: range) -> Floats:
         """For the window at each of these frames, how likely each speaker is to be heard in each frame."""
-        spans = (Span(at * FRAME_SECONDS, at * FRAME_SECONDS + WINDOW_SECONDS) for at in starts)
-        classes = np.exp(self._network.run(np.stack([soundtrack.read(span)[None] for span in spans]))[0])
+        windows = [_window(soundtrack, at * FRAME_SECONDS)[None] for at in starts]
+        classes = np.exp(self._network.run(np.stack(windows))[0])
         return np.asarray(classes / classes.sum(axis=2, keepdims=True) @ SPEAKERS_OF_CLASS)
+
+
+def _window(soundtrack: Soundtrack, start: float) -> Floats:
+    """Past the end the sound is repeated, since much silence makes the model deaf to the rest."""
+    sound = soundtrack.read(Span(start, min(start + WINDOW_SECONDS, soundtrack.seconds)))
+    return np.resize(sound, round(WINDOW_SECONDS * SAMPLE_RATE))
