@@ -1,8 +1,10 @@
 """From a file to its evidence, in one decode."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -31,56 +33,96 @@ from retrieval.sidecars.subtitles.tracks import tracks_beside, tracks_inside
 
 # The shares of the time gone by when the pictures are done, and when the speech has been found.
 WATCHED, LISTENED = 0.85, 0.91
+# With words, all of that is this share of the whole. When only they are added, decoding the sound is this.
+OBSERVED, SPOOLED = 0.6, 0.05
 FRAMES_A_REPORT = 25
 
 Progress = Callable[[float], None]
 
 
 def analyse(path: Path, options: Options, progress: Progress = lambda _: None) -> Evidence:
-    """Observe shots, faces, lips, voices and text. `progress` is told the share that is done."""
-    threads = options.threads or os.cpu_count() or 1
+    """Observe shots, faces, lips, voices, text and words. `progress` is told the share that is done."""
+    with _opened(path, options) as (media, sound, workers):
+        if not options.transcribe:
+            return _observe(path, media, sound, options, workers, progress)
+        evidence = _observe(path, media, sound, options, workers, _between(progress, 0.0, OBSERVED))
+        return _with_words(evidence, sound, options, workers, _between(progress, OBSERVED, 1.0))
+
+
+def analyse_sound(path: Path, evidence: Evidence, options: Options, progress: Progress) -> Evidence:
+    """Add the words to evidence that was made without them. No picture is decoded."""
+    with _opened(path, options) as (media, sound, workers):
+        media.decode_sound(
+            sound, lambda done: progress(SPOOLED * min(1.0, done / evidence.recording.seconds))
+        )
+        return _with_words(evidence, sound, options, workers, _between(progress, SPOOLED, 1.0))
+
+
+@contextmanager
+def _opened(path: Path, options: Options) -> Iterator[tuple[Media, Soundtrack, Executor]]:
     # The cores are shared out here, so libraries must not start threads of their own.
     cv2.setNumThreads(1)
     with (
-        Media(path, threads, options.audio_track) as media,
+        Media(path, _threads(options), options.audio_track) as media,
         Soundtrack() as sound,
-        ThreadPoolExecutor(threads) as workers,
+        ThreadPoolExecutor(_threads(options)) as workers,
         threadpool_limits(1),
     ):
-        given = read_speakers(path, options.speakers)
-        beside = tracks_beside(path, options.speakers)
-        kit = load_kit(options)
-        reader = TextReader(workers) if options.captions else None
-        shots, tracklets = _watch(media, sound, kit, reader, workers, progress)
-        recording = media.recording
+        yield media, sound, workers
 
-        tracks = make_tracks(tracklets, shots, kit.synchrony, sound, workers)
-        # Where a turn ends, and whether its voice needs describing, depend on whose lips make it.
-        lags = find_lags(tracks)
-        boundaries = [shot.span.start for shot in shots], speaker_changes(tracks, lags)
 
-        def listen(speech: list[Turn] | None) -> list[Turn]:
-            if speech is None:
-                speech = kit.speech_detector.detect(sound, Reporting(workers, progress, WATCHED, LISTENED))
-            turns = cut_turns(speech, *boundaries, recording.seconds)
-            reporting = Reporting(workers, progress, LISTENED, 1.0)
-            return describe_turns(
-                turns, sound, kit.voice_describer, reporting, continuations(tracks, lags, turns)
-            )
+def _threads(options: Options) -> int:
+    return options.threads or os.cpu_count() or 1
 
-        if given and is_subtitles(options.speakers):
-            given = place_turns(given, recording, listen(None), shots)
-        turns = listen(given)
 
-        text = reader.finish() if reader else []
-        subtitles = [track for track in (*beside, *tracks_inside(media.text_tracks)) if track.cues]
-        seen = recording.width
-        ran = {"shots": seen, "faces": seen, "lips": tracks, "text": seen and reader, "subtitles": subtitles}
-        stages = {stage: version for stage, version in STAGES.items() if ran.get(stage, True)}
-        progress(1.0)
-        return Evidence(
-            recording, kit.name, (*shots,), (*tracks,), (*turns,), (*text,), (*subtitles,), stages=stages
+def _with_words(
+    evidence: Evidence, sound: Soundtrack, options: Options, workers: Executor, progress: Progress
+) -> Evidence:
+    # Imported here, so that a run without the recogniser does not pay for it.
+    from retrieval.analysis.speech.transcript import add_words
+
+    evidence = add_words(evidence, sound, replace(options, threads=_threads(options)), workers, progress)
+    progress(1.0)
+    return evidence
+
+
+def _observe(
+    path: Path, media: Media, sound: Soundtrack, options: Options, workers: Executor, progress: Progress
+) -> Evidence:
+    given = read_speakers(path, options.speakers)
+    beside = tracks_beside(path, options.speakers)
+    kit = load_kit(options)
+    reader = TextReader(workers) if options.captions else None
+    shots, tracklets = _watch(media, sound, kit, reader, workers, progress)
+    recording = media.recording
+
+    tracks = make_tracks(tracklets, shots, kit.synchrony, sound, workers)
+    # Where a turn ends, and whether its voice needs describing, depend on whose lips make it.
+    lags = find_lags(tracks)
+    boundaries = [shot.span.start for shot in shots], speaker_changes(tracks, lags)
+
+    def listen(speech: list[Turn] | None) -> list[Turn]:
+        if speech is None:
+            speech = kit.speech_detector.detect(sound, Reporting(workers, progress, WATCHED, LISTENED))
+        turns = cut_turns(speech, *boundaries, recording.seconds)
+        reporting = Reporting(workers, progress, LISTENED, 1.0)
+        return describe_turns(
+            turns, sound, kit.voice_describer, reporting, continuations(tracks, lags, turns)
         )
+
+    if given and is_subtitles(options.speakers):
+        given = place_turns(given, recording, listen(None), shots)
+    turns = listen(given)
+
+    text = reader.finish() if reader else []
+    subtitles = [track for track in (*beside, *tracks_inside(media.text_tracks)) if track.cues]
+    seen = recording.width
+    ran = {"shots": seen, "faces": seen, "lips": tracks, "text": seen and reader, "subtitles": subtitles}
+    stages = {stage: version for stage, version in STAGES.items() if ran.get(stage, stage != "speech")}
+    progress(1.0)
+    return Evidence(
+        recording, kit.name, (*shots,), (*tracks,), (*turns,), (*text,), (*subtitles,), stages=stages
+    )
 
 
 def _watch(
@@ -102,3 +144,7 @@ def _watch(
             if number % FRAMES_A_REPORT == 0:
                 progress(WATCHED * frame.time / max(media.recording.seconds, frame.time + 1))
     return shot_finder.finish(media.recording.seconds), tracker.finish(media.recording.seconds)
+
+
+def _between(progress: Progress, start: float, end: float) -> Progress:
+    return lambda share: progress(start + (end - start) * share)

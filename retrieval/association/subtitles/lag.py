@@ -3,7 +3,7 @@
 A hidden Markov model lets the lag drift and jump from one half minute to the next.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ from scipy.ndimage import gaussian_filter1d
 from index.records.evidence import Shot, Turn
 from index.records.spans import Span
 from retrieval.association.subtitles.fit import LAGS, SPREADS, STEP, Array, Fit, Words
+from retrieval.association.subtitles.matching import Comparison
 
 BLOCK_SECONDS = 30.0
 # From block to block the lag drifts by about this much, and this often it jumps, as into a prepared report.
@@ -19,6 +20,10 @@ DRIFT_SECONDS, JUMP_CHANCE = 0.3, 0.02
 # The chance that subtitles were made for another cut of the programme and fit at no lag, and that this
 # changes from one block to the next.
 MISFIT_CHANCE, MISFIT_CHANGE = 0.03, 0.002
+# A recognised sentence that is found in the subtitles gives their lag to about this, at these odds.
+FOUND_SPREAD, FOUND_ODDS = 0.6, 10_000.0
+# The log-odds against them for each letter of one that is missing. Edited subtitles do leave some out.
+MISSING_LETTER = 0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,18 +49,39 @@ class Lag:
         return np.asarray(self.chances[int(np.clip(time // BLOCK_SECONDS, 0, len(self.chances) - 1))])
 
 
-def estimate_lag(words: Sequence[Words], turns: Sequence[Turn], shots: Sequence[Shot], seconds: float) -> Lag:
-    fit = Fit(turns, shots, seconds)
+def estimate_lag(
+    words: Sequence[Words],
+    turns: Sequence[Turn],
+    shots: Sequence[Shot],
+    seconds: float,
+    comparison: Comparison,
+) -> Lag:
     scores = np.zeros((int((seconds + LAGS[-1]) // BLOCK_SECONDS) + 1, len(LAGS)))
+    for time, score in (*_by_words(comparison), *_by_sound(words, Fit(turns, shots, seconds))):
+        if 0 <= (block := int(time // BLOCK_SECONDS)) < len(scores):
+            scores[block] += score
+    return Lag(_smooth(scores))
+
+
+def _by_words(comparison: Comparison) -> Iterator[tuple[float, Array | float]]:
+    for each in comparison.found:
+        yield (
+            each.time + each.lag,
+            np.log1p(FOUND_ODDS * np.exp(-0.5 * ((LAGS - each.lag) / FOUND_SPREAD) ** 2)),
+        )
+    for each in comparison.missing:
+        yield each.time, -MISSING_LETTER * each.letters
+
+
+def _by_sound(words: Sequence[Words], fit: Fit) -> Iterator[tuple[float, Array]]:
+    """This carries the lag between samples, and is all there is for a translation or with no recogniser."""
     last: dict[str, Words] = {}
     for each in words:
-        if 0 <= (block := int(each.span.start // BLOCK_SECONDS)) < len(scores):
-            scores[block] += fit.of_timing(each)
-            if each.speaker and each.changes and each.speaker in last:
-                scores[block] += fit.of_same_voice(each, last[each.speaker])
-            if each.speaker:
-                last[each.speaker] = each
-    return Lag(_smooth(scores))
+        yield each.span.start, fit.of_timing(each)
+        if each.speaker and each.changes and each.speaker in last:
+            yield each.span.start, fit.of_same_voice(each, last[each.speaker])
+        if each.speaker:
+            last[each.speaker] = each
 
 
 def _smooth(scores: Array) -> Array:

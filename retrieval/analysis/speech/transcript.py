@@ -1,0 +1,104 @@
+"""Add what is said to the evidence: all of it, or samples if those show that the subtitles have it."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from math import ceil
+
+from index.records.evidence import Evidence, Turn
+from index.records.spans import Span, subtract, total, union
+from index.records.stages import STAGES
+from index.records.subtitles import SubtitleTrack
+from retrieval.analysis.progress import Reporting
+from retrieval.analysis.speech.cues import make_cues
+from retrieval.analysis.speech.detection import find_speech
+from retrieval.analysis.speech.inventions import is_invented_cue
+from retrieval.analysis.speech.whisper import load_whisper
+from retrieval.analysis.speech.windows import WINDOW_SECONDS, Window, pack, spread
+from retrieval.analysis.speech.words import Word
+from retrieval.association.subtitles.placing import subtitles_suffice
+from retrieval.media.soundtrack import Soundtrack
+from retrieval.models.whisper import prepared_whisper, speech_model
+from retrieval.options import Options
+
+# Four samples fill a window, and each window checks this much speech.
+SAMPLE_SECONDS, SAMPLES_A_WINDOW, CHECKED_SECONDS = 7.0, 4, 300.0
+# Windows that are decoded together. Twice as many would save a twentieth, and take 150 MB more.
+BATCH = 4
+# Whisper may stop early or skip a speaker. This much speech without words is tried once more.
+MISSED_SECONDS = 3.0
+# A word's time includes the pause before it, so only this much of it counts.
+LONGEST_WORD_SECONDS = 1.0
+# The shares of the time gone by when the samples, and then the first try at all the speech, are done.
+SAMPLED, TRIED = 0.1, 0.95
+
+
+def add_words(
+    evidence: Evidence,
+    sound: Soundtrack,
+    options: Options,
+    workers: Executor,
+    progress: Callable[[float], None],
+) -> Evidence:
+    """Any words that were recognised before are replaced."""
+    written = tuple(track for track in evidence.subtitles if not track.recogniser)
+    evidence = replace(evidence, subtitles=written, stages=evidence.stages | {"speech": STAGES["speech"]})
+    speech = find_speech(sound, Reporting(workers, progress, 0.0, 0.0))
+    if not speech:
+        return evidence
+    listener = _Listener(sound, options, workers, progress)
+
+    def with_track(track: SubtitleTrack) -> Evidence:
+        return replace(evidence, subtitles=(*written, track))
+
+    if written and total(speech) > WINDOW_SECONDS:
+        samples = spread(speech, SAMPLES_A_WINDOW * ceil(total(speech) / CHECKED_SECONDS), SAMPLE_SECONDS)
+        track = listener.track(listener.hear(samples, 0.0, SAMPLED), evidence.turns)
+        if subtitles_suffice(sampled := with_track(replace(track, samples=(*samples,)))):
+            return sampled
+    heard = listener.hear(speech, SAMPLED, TRIED)
+    covered = union(word.span for word, _ in heard)
+    missed = [span for span in subtract(speech, covered) if span.seconds >= MISSED_SECONDS]
+    return with_track(listener.track([*heard, *listener.hear(missed, TRIED, 1.0)], evidence.turns))
+
+
+@dataclass(frozen=True)
+class _Listener:
+    sound: Soundtrack
+    options: Options
+    workers: Executor
+    progress: Callable[[float], None]
+
+    def hear(self, speech: Sequence[Span], start: float, end: float) -> list[tuple[Word, str]]:
+        """Each word on the file's clock, and its language. Progress goes from `start` to `end`."""
+        whisper = load_whisper(prepared_whisper(self.options), self.options.threads or 1)
+
+        def hear_batch(windows: list[Window]) -> list[tuple[Word, str]]:
+            hearings = whisper.hear([window.read(self.sound) for window in windows], self.options.language)
+            return [
+                (replace(word, span=_in_file(word.span, window)), hearing.language)
+                for window, hearing in zip(windows, hearings, strict=True)
+                for word in hearing.words
+            ]
+
+        windows = list(pack(speech, self.sound))
+        # Batches of one size, and as many for each core, finish together.
+        count = min(len(windows), whisper.at_once * ceil(len(windows) / (BATCH * whisper.at_once)))
+        batches = [windows[n * len(windows) // count : (n + 1) * len(windows) // count] for n in range(count)]
+        reporting = Reporting(self.workers, self.progress, start, end)
+        return [word for words in reporting.map(hear_batch, batches) for word in words]
+
+    def track(self, heard: Sequence[tuple[Word, str]], turns: Sequence[Turn]) -> SubtitleTrack:
+        words = sorted((word for word, _ in heard), key=lambda word: word.span.start)
+        cues = tuple(cue for cue in make_cues(words, turns) if not is_invented_cue(cue))
+        languages = Counter(language for _, language in heard)
+        language = max(languages, key=languages.__getitem__, default=None)
+        return SubtitleTrack(cues, aligned=True, recogniser=speech_model(self.options), language=language)
+
+
+def _in_file(span: Span, window: Window) -> Span:
+    """A word that lies across a joint is on the side that has more of it."""
+    end = min(max(span.end, span.start + 0.01), window.seconds)
+    start = min(max(span.start, end - LONGEST_WORD_SECONDS), end - 0.01)
+    return max(window.in_file(Span(start, end)), key=lambda part: part.seconds)

@@ -1,0 +1,1 @@
+"""Names that are said, and whom each points at."""
