@@ -134,11 +134,12 @@ def _is_whole(model: Model, path: Path) -> bool:
 
 def _download(model: Model) -> Path:
     import huggingface_hub as hub
+    from huggingface_hub import constants
 
-    host = urlsplit(hub.constants.ENDPOINT).hostname
+    host = urlsplit(constants.ENDPOINT).hostname
     # The files are public, so the hub itself is not told who asks. A mirror may require the user's token,
     # and may have to get a file before it answers.
-    token, seconds = (False, HUB_SECONDS) if host == HUB else (None, hub.constants.HF_HUB_ETAG_TIMEOUT)
+    token, seconds = (False, HUB_SECONDS) if host == HUB else (None, constants.HF_HUB_ETAG_TIMEOUT)
     # A mirror may hold only the main branch, which will do as long as the checksum is right.
     for revision in model.revision, "main":
         url = hub.hf_hub_url(model.repository, model.file, revision=revision)

@@ -62,7 +62,8 @@ class Network:
     def _open_prepared(self, path: Path) -> onnxruntime.InferenceSession:
         """From the user's cache if possible."""
         with path.open("rb") as file:
-            name = f"{hashlib.file_digest(file, 'sha256').hexdigest()}-{PREPARED_VERSION}.onnx"
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        name = f"{digest}-{PREPARED_VERSION}{getattr(self._fix, '__name__', '')}.onnx"
         kept = platformdirs.user_cache_path("retrieve", appauthor=False) / name
         # A copy that is missing, or was cut short by a loss of power, is made again.
         with suppress(Exception):

@@ -5,7 +5,7 @@ import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-import huggingface_hub
+import huggingface_hub.constants
 import pytest
 
 from retrieval.models import files
