@@ -7,6 +7,7 @@ from index.storage.vectors import update_files
 from index.storage.videos import File, set_broadcast
 from index.upkeep.storing import store
 from retrieval import Broadcast, Library, Query
+from retrieval.names.familiarity import usage_of
 from tests.made_up import analysis, embedding
 
 
@@ -15,7 +16,8 @@ class Shelf(Library):
         with self._writing(create=True) as db:
             update_files(db)
             file = File(Path(f"/archive/{stem}.mp4"), stem, f"content of {stem}")
-            set_broadcast(db, store(db, file, "{}", *analysis(stem, parts, **how)), broadcast or Broadcast())
+            made = analysis(stem, parts, **how)
+            store(db, file, "{}", *made, usage_of, lambda n: set_broadcast(db, n, broadcast or Broadcast()))
         return self.video(stem)
 
     def enroll_face(self, name, human):

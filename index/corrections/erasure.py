@@ -1,24 +1,15 @@
-"""Take a forgotten person out of an analysis, so that no later inference can find them in it."""
+"""Take a forgotten person's face, voice and words out of an analysis, so that no inference finds them."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
-import msgspec
-
-from index.corrections.writings import (
-    CUE,
-    WORDS,
-    Writing,
-    find_writings,
-    subtitles_without,
-    text_without,
-    writing_of,
-)
+from index.corrections.striking import touches, without_pictures, without_words
+from index.corrections.traces import Erasure
+from index.corrections.writings import Place, writing_of
 from index.records.answers import Role
 from index.records.evidence import Evidence, Track
 from index.records.programme import Figure, Programme
 from index.records.spans import Span, intersect, total
-from index.storage.database import Database
 from index.storage.figures import programme_spots
 from index.storage.spots import Spot, matching, same_face
 
@@ -26,36 +17,20 @@ from index.storage.spots import Spot, matching, same_face
 EARLIEST, LATEST = 5.0, 20.0
 
 
-@dataclass(frozen=True)
-class Erasure:
-    """Where someone was seen, heard or named in one video. It says nothing of who they were."""
-
-    spots: Sequence[Spot]
-    writings: Sequence[Writing]
-
-
-def save_erasure(db: Database, content: str, erasure: Erasure) -> None:
-    db.insert("erasures", content=content, places=msgspec.json.encode(erasure))
+def names_at(programme: Programme, erasure: Erasure) -> set[str]:
+    """What this analysis calls whoever was marked."""
+    kept, gone, _ = _part(programme, erasure)
+    names = {figure.naming.name for figure in gone if figure.naming}
+    names -= {figure.naming.name for figure in kept if figure.naming}
+    return names | {each.name for each in programme.mentions if writing_of(each).is_among(erasure.writings)}
 
 
-def load_erasures(db: Database, content: str) -> list[Erasure]:
-    stored = db.column("SELECT places FROM erasures WHERE content = ?", content)
-    return [msgspec.json.decode(places, type=Erasure) for places in stored]
-
-
-def erase(evidence: Evidence, programme: Programme, erasure: Erasure) -> tuple[Evidence, Programme]:
+def erase_presence(evidence: Evidence, programme: Programme, erasure: Erasure) -> tuple[Evidence, Programme]:
+    """Less their face, their voice and their words."""
     kept, gone, erased = _part(programme, erasure)
     places = [*erasure.spots, *erased]
     seen = [spot for spot in places if spot.role is not Role.OFFSCREEN]
     heard = [spot.span for spot in places if spot.role is not Role.SILENT]
-
-    # The marks lead to their name, and that to wherever else this analysis has it.
-    names = {mention.name for mention in programme.mentions if writing_of(mention).is_among(erasure.writings)}
-    kept = [_without_names(figure, names) for figure in kept]
-    others = {figure.naming.name for figure in kept if figure.naming}
-    names |= {figure.naming.name for figure in gone if figure.naming} - others
-    writings = [*erasure.writings, *find_writings(evidence, programme, names, others)]
-    writings += [writing_of(mention) for mention in programme.mentions if mention.name in names]
 
     tracks = {n for figure in gone for n in figure.tracks}
     tracks |= {n for n, track in enumerate(evidence.tracks) if _shows(track, seen)}
@@ -63,9 +38,13 @@ def erase(evidence: Evidence, programme: Programme, erasure: Erasure) -> tuple[E
     said = _their_speech([each.span for each in programme.subtitles], "subtitles", kept, gone, heard)
 
     programme = replace(programme, figures=tuple(kept))
-    evidence, programme = _without_words(evidence, programme, said, heard, writings)
-    evidence, programme = _without_mentions(evidence, programme, names, writings)
-    evidence = _without_traces(evidence, turns, [spot.span for spot in seen], writings)
+    evidence, programme = without_words(
+        evidence, programme, said, _unplaced_lines(evidence, programme, heard)
+    )
+    # Their voice is mixed into any turn that overlaps theirs.
+    spoken = [evidence.turns[n].span for n in turns]
+    mixed = (replace(turn, embeddings=()) if touches(turn.span, spoken) else turn for turn in evidence.turns)
+    evidence = replace(without_pictures(evidence, [spot.span for spot in seen]), turns=tuple(mixed))
     return _without_nodes(evidence, programme, tracks, turns)
 
 
@@ -74,7 +53,7 @@ def _part(programme: Programme, erasure: Erasure) -> tuple[list[Figure], list[Fi
     spots = programme_spots(programme)
     erased = set(matching(erasure.spots, [spot for own in spots for spot in own]))
     # In the analysis that was marked, whatever is unmarked is known to be someone else.
-    is_same_analysis = erased == set(erasure.spots)
+    is_same_analysis = {spot.place for spot in erased} == {spot.place for spot in erasure.spots}
     kept, gone = [], []
     for figure, own in zip(programme.figures, spots, strict=True):
         theirs = [spot.span for spot in own if spot in erased]
@@ -90,18 +69,11 @@ def _part(programme: Programme, erasure: Erasure) -> tuple[list[Figure], list[Fi
     return kept, gone, erased
 
 
-def _without_names(figure: Figure, names: set[str]) -> Figure:
-    naming = None if figure.naming and figure.naming.name in names else figure.naming
-    return replace(
-        figure, naming=naming, suggestions=tuple(s for s in figure.suggestions if s.name not in names)
-    )
-
-
 def _their_speech(
     spans: Sequence[Span], kind: str, kept: Sequence[Figure], gone: Sequence[Figure], heard: Sequence[Span]
 ) -> set[int]:
     """The turns or subtitles that are theirs, or that lie in their speech and in no hit that stays."""
-    theirs = {n for n, span in enumerate(spans) if _touches(span, heard)}
+    theirs = {n for n, span in enumerate(spans) if touches(span, heard)}
     for figure in kept:
         speech = [each.span for each in figure.appearances if each.role is not Role.SILENT]
         theirs -= {
@@ -112,61 +84,19 @@ def _their_speech(
     return theirs | {n for figure in gone for n in getattr(figure, kind)}
 
 
-def _without_words(
-    evidence: Evidence,
-    programme: Programme,
-    said: set[int],
-    heard: Sequence[Span],
-    writings: Sequence[Writing],
-) -> tuple[Evidence, Programme]:
-    said = said | {
-        n for n, each in enumerate(programme.subtitles) if Writing(WORDS, each.span).is_among(writings)
-    }
-    lines = {line for n in said for line in programme.subtitles[n].lines}
-    placed = {track for each in programme.subtitles for track, _, _ in each.lines}
+def _unplaced_lines(evidence: Evidence, programme: Programme, heard: Sequence[Span]) -> set[Place]:
+    """Lines that association gave to nobody, and that may be theirs."""
+    placed = {line for each in programme.subtitles for line in each.lines}
+    fitted = {track for track, _, _ in placed}
     near = [Span(span.start - EARLIEST, span.end + LATEST) for span in heard]
-    for t, track in enumerate(evidence.subtitles):
-        for c, cue in enumerate(track.cues):
-            if Writing(CUE, cue.span).is_among(writings) or (t not in placed and _touches(cue.span, near)):
-                lines |= {(t, c, n) for n in range(len(cue.lines))}
-    subtitles = tuple(
-        replace(each, text="") if n in said or lines.intersection(each.lines) else each
-        for n, each in enumerate(programme.subtitles)
-    )
-    tracks = tuple(subtitles_without(evidence.subtitles, lines))
-    return replace(evidence, subtitles=tracks), replace(programme, subtitles=subtitles)
-
-
-def _without_mentions(
-    evidence: Evidence, programme: Programme, names: Collection[str], writings: Sequence[Writing]
-) -> tuple[Evidence, Programme]:
-    labels = {mention.label for mention in programme.mentions if mention.name in names}
-    mentions = tuple(mention for mention in programme.mentions if mention.name not in names)
-    evidence = replace(
-        evidence,
-        turns=tuple(replace(turn, label=None) if turn.label in labels else turn for turn in evidence.turns),
-        text=tuple(text_without(evidence.text, writings, mentions)),
-        judged=tuple(mention for mention in evidence.judged if mention.name not in names),
-    )
-    return evidence, replace(programme, mentions=mentions)
-
-
-def _without_traces(
-    evidence: Evidence, turns: set[int], seen: Sequence[Span], writings: Sequence[Writing]
-) -> Evidence:
-    """Less the pictures that show them or their name, and the embeddings in which their voice is mixed."""
-    pictured = [*seen, *(writing.span for writing in writings if writing.box)]
-    spoken = [evidence.turns[n].span for n in turns]
-    return replace(
-        evidence,
-        recording=replace(evidence.recording, tags={}),
-        shots=tuple(
-            replace(shot, thumbnail=b"") if _touches(shot.span, pictured) else shot for shot in evidence.shots
-        ),
-        turns=tuple(
-            replace(turn, embeddings=()) if _touches(turn.span, spoken) else turn for turn in evidence.turns
-        ),
-    )
+    return {
+        (t, c, n)
+        for t, track in enumerate(evidence.subtitles)
+        if track.aligned or t not in fitted
+        for c, cue in enumerate(track.cues)
+        if touches(cue.span, heard if track.aligned else near)
+        for n in range(len(cue.lines))
+    } - placed
 
 
 def _without_nodes(
@@ -194,13 +124,8 @@ def _renumbered(count: int, removed: set[int]) -> dict[int, int]:
     return {old: new for new, old in enumerate(n for n in range(count) if n not in removed)}
 
 
-def _touches(span: Span, others: Sequence[Span]) -> bool:
-    # Stored times are rounded to a millisecond.
-    return any(span.overlap(other) > 0.001 for other in others)
-
-
 def _shows(track: Track, spots: Sequence[Spot]) -> bool:
     return any(
-        _touches(track.span, [spot.span]) and same_face(track.box_at(spot.span.middle), spot.box)
+        touches(track.span, [spot.span]) and same_face(track.box_at(spot.span.middle), spot.box)
         for spot in spots
     )

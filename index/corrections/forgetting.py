@@ -1,30 +1,40 @@
-"""Erase a person from the library's files for good."""
+"""Erase a person from the library for good."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from index.corrections.erasure import Erasure, erase, save_erasure
-from index.corrections.replacing import replace_analysis
-from index.corrections.writings import find_writings
-from index.errors import RetrieveError
+from index.corrections.erasure import names_at
+from index.corrections.log import log_edit
+from index.corrections.prose import Lexicon, Line, Prose
+from index.corrections.recognising import Reader
+from index.corrections.remains import look_alikes, remains
+from index.corrections.replacing import rewrite_analysis
+from index.corrections.screening import erase, names_in
+from index.corrections.shredding import check_room
+from index.corrections.spellings import Spelling, spelling_of
+from index.corrections.striking import pictured_writings, touches
+from index.corrections.traces import Erasure, salt_of, save_erasure, save_spelling
+from index.corrections.writings import Written
 from index.identity.people import refresh
-from index.records.names import is_full, name_key
-from index.storage.database import IN_LIST, Database, explained, listed
+from index.identity.statements import MISREADING, read_statement, save_statement, spelling_likeness, stated
+from index.records.answers import Role
+from index.records.names import GENERATIONS, name_words
+from index.records.remains import Remains
+from index.storage.database import IN_LIST, Database, listed
 from index.storage.serialisation import load_analysis
-from index.storage.speech import find_sayings
 from index.storage.spots import FIGURE_SPOTS, Spot, read_spots
-from index.storage.vectors import delete_files, update_files
+from index.storage.vectors import delete_files
 from index.storage.videos import video_by_id
-from index.storage.vocabulary import videos_with_words
-
-# Each try waits a second for readers to finish.
-CHECKPOINT_TRIES = 30
+from index.storage.vocabulary import save_vocabulary, videos_with_words, words_like
 
 
-def forget_person(db: Database, person: int) -> None:
+def forget_person(db: Database, person: int, always: bool, lexicon: Lexicon) -> Remains:
     """Erase their vectors, pictures, words and names, as one step of the caller's transaction.
 
     The bytes stay in the files' free space until `shred` is called.
     """
+    check_room(db)
     # Everyone who was merged into them.
     ids = db.column(
         """WITH RECURSIVE same (id) AS (
@@ -32,80 +42,113 @@ def forget_person(db: Database, person: int) -> None:
            SELECT id FROM same""",
         person,
     )
-    names = _names_ever(db, ids)
-    videos = db.column("SELECT DISTINCT video FROM figures WHERE person = ? AND video NOT NULL", person)
-    places: dict[int, list[Spot]] = {video: [] for video in _videos_naming(db, person, names)}
-    places |= {video: _spots(db, video, person) for video in videos}
+    names, alike = _names_ever(db, person, ids), look_alikes(db, person)
+    spelling = spelling_of(names, salt_of(db), db.column("SELECT name FROM names WHERE person != ?", person))
+    places: dict[int, list[Spot]] = {video: [] for video in _videos_naming(db, names)}
+    sql = f"SELECT video, {FIGURE_SPOTS} FROM figures f WHERE person = ? AND video NOT NULL"
+    for video, spots in db.rows(sql, person):
+        places.setdefault(video, []).extend(read_spots(spots))
 
+    edit = _erase_records(db, person, ids)
+    save_spelling(db, edit, spelling, always)
+    for video, spots in sorted(places.items()):
+        _erase_from(db, video, edit, spots, spelling, lexicon)
+    _erase_from_log(db, spelling, lexicon)
+    # A full-text index keeps deleted words until it is merged.
+    for table in db.column("SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5%'"):
+        db.run(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+    delete_files(db)
+    return remains(db, alike, names, lexicon)
+
+
+def _names_ever(db: Database, person: int, ids: list[int]) -> list[str]:
+    """Including those that a later edit replaced, and misreadings, but none that was taken off as wrong."""
+    names = db.column(
+        f"""SELECT name FROM figures WHERE name NOT NULL AND person = ?1
+            UNION SELECT name FROM names WHERE person = ?1
+            UNION SELECT given.value FROM edits, json_each(names) given WHERE person {IN_LIST}""",
+        *(person, listed(ids)),
+    )
+    said = stated(db, person)
+    names = [name for name in names if not said.refuses(name)]
+    doubtful = db.column("SELECT DISTINCT name FROM readings WHERE person = ?", person)
+    return names + [
+        each for each in doubtful if any(spelling_likeness(each, name) >= MISREADING for name in names)
+    ]
+
+
+def _videos_naming(db: Database, names: Sequence[str]) -> Iterator[int]:
+    """Those that may write one of the names, and those whose words the first release did not list."""
+    yield from db.column("SELECT id FROM videos WHERE id NOT IN (SELECT rowid FROM vocabulary)")
+    for parts in map(name_words, names):
+        first, last = parts[0], parts[-2 if parts[-1] in GENERATIONS and parts[1:] else -1]
+        for text in {last, first + last, last + first, "".join(parts)}:
+            yield from videos_with_words(db, text)
+        for word in words_like(db, last):
+            yield from videos_with_words(db, f"{first} {word}")
+
+
+def _erase_records(db: Database, person: int, ids: list[int]) -> int:
+    """Erase what is filed under the person, and return the number of this edit."""
+    edit, theirs = log_edit(db, "forget", person), listed(ids)
     # A video that has left the library may come back.
     sql = f"SELECT content, spots FROM marks WHERE person {IN_LIST} AND content NOT NULL"
-    for content, marked in db.rows(f"{sql} AND content NOT IN (SELECT content FROM videos)", listed(ids)):
-        save_erasure(db, content, Erasure(read_spots(marked), []))
-    db.run(f"DELETE FROM marks WHERE person {IN_LIST}", listed(ids))
-    db.run(f"DELETE FROM edits WHERE person {IN_LIST} AND id NOT IN (SELECT edit FROM marks)", listed(ids))
-    db.run(f"UPDATE edits SET names = NULL WHERE person {IN_LIST}", listed(ids))
-    db.run(f"DELETE FROM statements WHERE person {IN_LIST}", listed(ids))
-    db.run("DELETE FROM figures WHERE person = ?", person)
-    db.insert("unshredded", edit=db.insert("edits", kind="forget", person=person))
-    refresh(db, [person])
-
-    for number, spots in places.items():
-        video = video_by_id(db, number)
-        evidence, programme = load_analysis(db, video)
-        others = db.column("SELECT n.name FROM figures JOIN names n USING (person) WHERE video = ?", number)
-        erasure = Erasure(spots, list(find_writings(evidence, programme, names, others)))
-        if erasure.spots or erasure.writings:
-            save_erasure(db, video.content, erasure)
-            replace_analysis(db, number, *erase(evidence, programme, erasure))
-    db.run("INSERT INTO spoken (spoken) VALUES ('optimize')")
-    db.run("INSERT INTO vocabulary (vocabulary) VALUES ('optimize')")
-    delete_files(db)
-
-
-def shred(db: Database) -> None:
-    """Rewrite the library's files if someone was forgotten, so that nothing of them can be read from them."""
-    if not (edit := db.value("SELECT max(edit) FROM unshredded")):
-        return
-    with db.writing():
-        update_files(db)
-    with explained(db.folder):
-        db.run_in_turn("VACUUM")
-        # The old pages stay in the write-ahead log for as long as anyone is reading them.
-        if all(db.value("PRAGMA wal_checkpoint(TRUNCATE)") for _ in range(CHECKPOINT_TRIES)):
-            raise RetrieveError(
-                f"{db.folder}: another program is reading the library, so erased data is still in its files. "
-                "Close that program and run `retrieve check`."
-            )
-    with db.writing():
-        db.run("DELETE FROM unshredded WHERE edit <= ?", edit)
-
-
-def _names_ever(db: Database, people: list[int]) -> list[str]:
-    """Including those that a later edit replaced."""
-    return db.column(
-        f"""SELECT name FROM figures WHERE name NOT NULL AND person {IN_LIST}
-            UNION SELECT given.value FROM edits, json_each(names) given WHERE person {IN_LIST}""",
-        *(listed(people), listed(people)),
+    for content, marked in db.rows(f"{sql} AND content NOT IN (SELECT content FROM videos)", theirs):
+        save_erasure(db, content, edit, Erasure(read_spots(marked)))
+    for table in ("marks", "statements", "figures"):
+        db.run(f"DELETE FROM {table} WHERE person {IN_LIST}", theirs)
+    db.run(
+        f"""DELETE FROM edits WHERE person {IN_LIST} AND kind != 'forget'
+            AND id NOT IN (SELECT edit FROM marks UNION ALL SELECT edit FROM statements)""",
+        theirs,
     )
+    db.run(f"UPDATE edits SET names = NULL WHERE person {IN_LIST}", theirs)
+    db.insert("unshredded", edit=edit)
+    refresh(db, ids)
+    return edit
 
 
-def _spots(db: Database, video: int, person: int) -> list[Spot]:
-    sql = f"SELECT {FIGURE_SPOTS} FROM figures f WHERE video = ? AND person = ?"
-    return [spot for spots in db.column(sql, video, person) for spot in read_spots(spots)]
+def _erase_from(
+    db: Database, number: int, edit: int, spots: list[Spot], spelling: Spelling, lexicon: Lexicon
+) -> None:
+    video, salt, others = video_by_id(db, number), salt_of(db), names_in(db, number)
+    evidence, programme = load_analysis(db, video)
+    written = Written(evidence, programme, salt)
+    lines = Reader(spelling, written.prose, lexicon).lines(bool(spots), others)
+    if spots:
+        called = spelling_of(names_at(programme, Erasure(spots)), salt)
+        lines |= Reader(called, written.prose, lexicon).lines(True, others)
+    if spots or lines:
+        named, heard = written.parts(lines), [spot.span for spot in spots if spot.role is not Role.SILENT]
+        speech = [turn.span for turn in evidence.turns if touches(turn.span, heard)]
+        erasure = Erasure(spots, pictured_writings(evidence, programme, named), speech)
+        save_erasure(db, video.content, edit, erasure)
+        rewrite_analysis(db, number, *erase(evidence, programme, [erasure], named))
+    else:
+        save_vocabulary(db, number, evidence)
 
 
-def _videos_naming(db: Database, person: int, names: Sequence[str]) -> Iterator[int]:
-    """Videos that write one of their names, unless a namesake may be meant."""
-    shared = db.column(
-        f"SELECT key FROM names WHERE person != ? AND key {IN_LIST}", person, listed(map(name_key, names))
-    )
-    for name in names:
-        if is_full(key := name_key(name)) and key not in shared:
-            yield from videos_with_words(db, name)
-            yield from (saying.video for saying in find_sayings(db, name, None))
-            yield from db.column(
-                """SELECT video FROM figures WHERE video NOT NULL AND (
-                       name_key = ? OR instr(lower(description), lower(?))
-                       OR id IN (SELECT figure FROM suggestions WHERE name = ? COLLATE NOCASE))""",
-                *(key, name, name),
-            )
+def _erase_from_log(db: Database, spelling: Spelling, lexicon: Lexicon) -> None:
+    """Their name may once have been given to someone else, or be in someone's description."""
+    salt = salt_of(db)
+
+    def without(texts: Iterable[str | None]) -> tuple[str, ...]:
+        readers = ((text, Reader(spelling, Prose([Line(text)], salt), lexicon)) for text in texts if text)
+        return tuple(text for text, reader in readers if not reader.lines(appears=False))
+
+    for number, names in db.rows("SELECT id, names FROM edits WHERE names NOT NULL"):
+        kept = without(json.loads(names))
+        db.run("UPDATE edits SET names = ? WHERE id = ?", listed(kept) if kept else None, number)
+    for person, edit, text in db.rows("SELECT person, edit, said FROM statements"):
+        said = read_statement(text)
+        clean = replace(
+            said,
+            name=said.name if without([said.name]) else None,
+            aliases=without(said.aliases),
+            removed=without(said.removed),
+            refused=without(said.refused),
+            description=said.description and "".join(without([said.description])),
+        )
+        if clean != said:
+            save_statement(db, edit, person, clean)
+            refresh(db, [person])

@@ -1,8 +1,10 @@
 """Replace a video's analysis, and carry edits and ids over to the new one."""
 
+import sqlite3
 from collections import Counter
 
 from index.corrections.marks import apply_marks
+from index.corrections.unplaced import note_unplaced
 from index.identity.linking import link_figures
 from index.identity.people import refresh
 from index.records.evidence import Evidence
@@ -11,13 +13,32 @@ from index.storage.database import Database
 from index.storage.figures import programme_spots, save_figure
 from index.storage.serialisation import save_analysis
 from index.storage.speech import save_speech
-from index.storage.spots import Spot, figure_spots, matching
+from index.storage.spots import figure_spots, matching
 from index.storage.vocabulary import save_vocabulary
 
 
 def replace_analysis(db: Database, video: int, evidence: Evidence, programme: Programme) -> None:
-    owners = dict(map(tuple, db.rows("SELECT id, person FROM figures WHERE video = ?", video)))
-    before = [(owners[figure], spots) for figure, spots in figure_spots(db, video).items()]
+    """Its figures are linked afresh."""
+    former = _save(db, video, evidence, programme)
+    link_figures(db, list(figure_spots(db, video)), {figure: was["person"] for figure, was in former.items()})
+
+
+def rewrite_analysis(db: Database, video: int, evidence: Evidence, programme: Programme) -> None:
+    """For the same analysis with someone taken out. Everyone else stays who they were, and as surely."""
+    former = _save(db, video, evidence, programme)
+    db.executemany(
+        "UPDATE figures SET person = coalesce(person, ?), link = ?, trust = ? WHERE id = ?",
+        ((was["person"], was["link"], was["trust"], figure) for figure, was in former.items()),
+    )
+    refresh(db, (was["person"] for was in former.values()))
+    if strays := db.column("SELECT id FROM figures WHERE video = ? AND person IS NULL", video):
+        link_figures(db, strays, {})
+
+
+def _save(db: Database, video: int, evidence: Evidence, programme: Programme) -> dict[int, sqlite3.Row]:
+    """Returns for each new figure the old one that had most of its hits."""
+    old = {row["id"]: row for row in db.rows("SELECT * FROM figures WHERE video = ?", video)}
+    before = figure_spots(db, video)
     db.run("DELETE FROM figures WHERE video = ?", video)
     save_analysis(db, video, evidence, programme)
     save_vocabulary(db, video, evidence)
@@ -25,15 +46,11 @@ def replace_analysis(db: Database, video: int, evidence: Evidence, programme: Pr
     for position, spots in enumerate(programme_spots(programme)):
         if spots:
             save_figure(db, video, position, programme.figures[position], spots)
-    refresh(db, apply_marks(db, video) | set(owners.values()))
-    figures = figure_spots(db, video)
-    link_figures(db, list(figures), _former_people(before, figures))
+    refresh(db, apply_marks(db, video) | {row["person"] for row in old.values()})
 
-
-def _former_people(before: list[tuple[int, list[Spot]]], figures: dict[int, list[Spot]]) -> dict[int, int]:
-    """For each new figure, the person who had most of its hits in the analysis before."""
-    holders = {spot: figure for figure, spots in figures.items() for spot in spots}
+    holders = {spot: figure for figure, spots in figure_spots(db, video).items() for spot in spots}
+    note_unplaced(db, video, list(holders))
     votes = Counter(
-        (holders[spot], person) for person, spots in before for spot in matching(spots, list(holders))
+        (holders[spot], figure) for figure, spots in before.items() for spot in matching(spots, list(holders))
     )
-    return dict(pair for pair, _ in reversed(votes.most_common()))
+    return {new: old[figure] for (new, figure), _ in reversed(votes.most_common())}

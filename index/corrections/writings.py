@@ -1,23 +1,25 @@
-"""Find where a name is written in an analysis, and take it out by place alone."""
+"""Where names are written in an analysis, and taking them out by place alone."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
+from index.corrections.prose import Line, Prose
 from index.records.box import Box
 from index.records.evidence import Evidence
 from index.records.mentions import Mention
-from index.records.names import is_short_for
-from index.records.programme import Programme
+from index.records.programme import Naming, Programme
 from index.records.spans import Span
 from index.records.subtitles import CueLine, SubtitleTrack
 from index.records.text import TextLine
-from index.storage.speech import occurrences, words
 
-# The sources of a `Writing` that is no mention: a subtitle where it is heard, a cue on its track's own
-# clock, and a line of text in the picture.
+# The sources of a `Writing` that is no mention: a line of text in the picture and, in erasures that have no
+# hashes to go by, a subtitle where it is heard and a cue on its track's own clock.
 WORDS, CUE, TEXT = "words", "cue", "text"
 # A caption's title lies within this many of its name's heights.
 TITLE_REACH = 2.0
+
+# A line of subtitles: its track, its cue and its place in that.
+Place = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
@@ -44,28 +46,55 @@ def writing_of(mention: Mention) -> Writing:
     return Writing(mention.source, mention.span, mention.box)
 
 
-def find_writings(
-    evidence: Evidence, programme: Programme, names: Collection[str], others: Collection[str]
-) -> Iterator[Writing]:
-    """Wherever one of the names is given, unless the `others` in the video may be meant."""
+@dataclass
+class Named:
+    """The parts of an analysis that hold a name."""
 
-    def is_theirs(written: str, name: str) -> bool:
-        return is_short_for(written, name) and not any(is_short_for(written, other) for other in others)
+    # Whole strings: names of mentions and figures, speakers' labels, tags, and other people's descriptions.
+    strings: set[str] = field(default_factory=set)
+    # Positions of text in the picture, of the programme's subtitles, and of lines of cues.
+    text: set[int] = field(default_factory=set)
+    subtitles: set[int] = field(default_factory=set)
+    lines: set[Place] = field(default_factory=set)
 
-    for name in (name for name in names if is_theirs(name, name)):
-        wanted = words(name)
-        for mention in programme.mentions:
-            if is_theirs(mention.name, name) or any(occurrences(wanted, [mention.description or ""])):
-                yield writing_of(mention)
-        for line in _holding(wanted, [line.text for line in evidence.text]):
-            yield Writing(TEXT, evidence.text[line].span, evidence.text[line].box)
-        for subtitle in _holding(wanted, [subtitle.text for subtitle in programme.subtitles]):
-            yield Writing(WORDS, programme.subtitles[subtitle].span)
-        for track in evidence.subtitles:
-            named = _holding(wanted, [" ".join(line.text for line in cue.lines) for cue in track.cues])
-            for number, cue in enumerate(track.cues):
-                if number in named or any(is_theirs(_label(line), name) for line in cue.lines):
-                    yield Writing(CUE, cue.span)
+    def __bool__(self) -> bool:
+        return bool(self.strings or self.text or self.subtitles or self.lines)
+
+
+class Written:
+    """All the text of an analysis, in which names are looked for."""
+
+    def __init__(self, evidence: Evidence, programme: Programme, salt: bytes) -> None:
+        entries = list(_entries(evidence, programme))
+        self._places = [(part, place) for part, place, _ in entries]
+        self.prose = Prose([line for _, _, line in entries], salt)
+
+    def parts(self, lines: Iterable[int]) -> Named:
+        named = Named()
+        for part, place in map(self._places.__getitem__, lines):
+            getattr(named, part).add(place)
+        return named
+
+
+def _entries(evidence: Evidence, programme: Programme) -> Iterator[tuple[str, object, Line]]:
+    namings = [each for figure in programme.figures for each in (figure.naming, *figure.suggestions) if each]
+    said: list[Mention | Naming] = [*programme.mentions, *evidence.judged, *namings]
+    strings = {text: each.source == "speech" for each in said for text in (each.name, each.description)}
+    strings |= dict.fromkeys(
+        [*(turn.label for turn in evidence.turns), *evidence.recording.tags.values()], False
+    )
+    for text, is_heard in strings.items():
+        if text:
+            yield "strings", text, Line(text, is_heard=is_heard)
+    for n, line in enumerate(evidence.text):
+        yield "text", n, Line(line.text, n > 0 and line.span.overlap(evidence.text[n - 1].span) > 0)
+    for n, subtitle in enumerate(programme.subtitles):
+        yield "subtitles", n, Line(subtitle.text, n > 0, subtitle.source == "recognised")
+    for t, track in enumerate(evidence.subtitles):
+        lines = [((t, c, n), own) for c, cue in enumerate(track.cues) for n, own in enumerate(cue.lines)]
+        for at, (place, own) in enumerate(lines):
+            yield "lines", place, Line(own.text, at > 0, track.recogniser is not None)
+        yield from (("lines", place, Line(own.voice)) for place, own in lines if own.voice)
 
 
 def text_without(
@@ -86,9 +115,7 @@ def text_without(
     ]
 
 
-def subtitles_without(
-    tracks: Sequence[SubtitleTrack], lines: Collection[tuple[int, int, int]]
-) -> Iterator[SubtitleTrack]:
+def subtitles_without(tracks: Sequence[SubtitleTrack], lines: Collection[Place]) -> Iterator[SubtitleTrack]:
     """The lines are emptied, not removed, since the programme refers to them by position."""
     for t, track in enumerate(tracks):
         cues = (
@@ -99,15 +126,6 @@ def subtitles_without(
             for c, cue in enumerate(track.cues)
         )
         yield replace(track, cues=tuple(cues))
-
-
-def _holding(wanted: list[str], lines: Sequence[str]) -> set[int]:
-    return {line for first, last in occurrences(wanted, lines) for line in range(first, last + 1)}
-
-
-def _label(line: CueLine) -> str:
-    label, colon, _ = line.text.partition(":")
-    return line.voice or (label if colon else "")
 
 
 def _with_title(name: Box) -> Box:

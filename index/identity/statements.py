@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from index.records.names import fits, is_full, is_short_for, name_key
 from index.storage.database import Database
@@ -69,7 +70,9 @@ def save_statement(db: Database, edit: int, person: int, statement: Statement) -
 
 
 def read_statement(said: str) -> Statement:
-    return Statement(**json.loads(said))
+    fields: dict[str, Any] = json.loads(said)
+    fields |= {field: tuple(value) for field, value in fields.items() if isinstance(value, list)}
+    return Statement(**fields)
 
 
 def stated(db: Database, person: int) -> Stated:

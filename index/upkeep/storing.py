@@ -2,20 +2,33 @@
 
 import json
 import os
+from collections.abc import Callable
 
-from index.corrections.erasure import erase, load_erasures
+from index.corrections.prose import Lexicon, no_lexicon
 from index.corrections.replacing import replace_analysis
+from index.corrections.screening import screen
 from index.records.evidence import Evidence
 from index.records.programme import Programme
 from index.storage.database import Database
 from index.storage.videos import File
 from index.upkeep.files import add_file
+from index.upkeep.inheriting import inherit
 
 
-def store(db: Database, file: File, recipe: str, evidence: Evidence, programme: Programme) -> int:
-    """Add a video, or replace its analysis. Edits and ids carry over. Returns the video's id."""
-    for erasure in load_erasures(db, file.content):
-        evidence, programme = erase(evidence, programme, erasure)
+def store(
+    db: Database,
+    file: File,
+    recipe: str,
+    evidence: Evidence,
+    programme: Programme,
+    lexicon: Lexicon = no_lexicon,
+    describe: Callable[[int], None] | None = None,
+) -> int:
+    """Add a video, or replace its analysis. Edits, erasures and ids carry over. Returns the video's id.
+
+    `describe` is given that id to set the broadcast, before the people are linked.
+    """
+    inherit(db, file, evidence)
     recording = evidence.recording
     facts = {
         "kit": evidence.kit,
@@ -33,5 +46,7 @@ def store(db: Database, file: File, recipe: str, evidence: Evidence, programme: 
     else:
         video = db.insert("videos", content=file.content, path=os.fsencode(file.path), **facts)
     add_file(db, file, video)
-    replace_analysis(db, video, evidence, programme)
+    if describe:
+        describe(video)
+    replace_analysis(db, video, *screen(db, video, evidence, programme, lexicon))
     return int(video)

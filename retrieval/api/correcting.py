@@ -12,6 +12,7 @@ from index.errors import RetrieveError
 from index.identity import people
 from index.query.finding import find_people, find_person
 from index.records.answers import Edit, Failure, Hit, Person, Role, Video
+from index.records.remains import Remains
 from index.storage.database import Database
 from index.upkeep import files
 from retrieval.api.opening import Opening
@@ -116,13 +117,16 @@ class Correcting(Opening):
         with self._reading() as db:
             return log.list_edits(db)
 
-    def forget(self, who: str) -> None:
-        """Erase a person for good."""
-        from index.corrections.forgetting import forget_person, shred
+    def forget(self, who: str, always: bool = False) -> Remains:
+        """Erase a person for good. With `always`, their name is kept out of later videos too."""
+        from index.corrections.forgetting import forget_person
+        from index.corrections.shredding import shred
+        from retrieval.names.familiarity import usage_of
 
         with self._editing() as db:
-            forget_person(db, find_person(db, who))
+            remains = forget_person(db, find_person(db, who), always, usage_of)
         shred(db)
+        return remains
 
     def remove(self, paths: Iterable[Path | str]) -> None:
         """Take videos, or the records of their failure, out of the library. Their files are not touched."""
@@ -131,7 +135,7 @@ class Correcting(Opening):
 
     def check(self) -> Checkup:
         """Verify the library and rebuild its FAISS files."""
-        from index.corrections.forgetting import shred
+        from index.corrections.shredding import shred
         from index.storage.vectors import rebuild_files
         from index.upkeep.checking import check_library
 

@@ -69,6 +69,8 @@ CREATE TABLE forgotten (
 CREATE TABLE salt (salt BLOB NOT NULL);
 INSERT INTO salt VALUES (randomblob(16));
 ALTER TABLE erasures ADD edit INTEGER;
+-- Earlier erasures did not say which edit made them, so the latest stands for all.
+UPDATE erasures SET edit = (SELECT max(id) FROM edits WHERE kind = 'forget');
 
 -- The FAISS file that was last written for each expert. Any other file is not trusted.
 CREATE TABLE vector_files (expert TEXT PRIMARY KEY, newest INTEGER NOT NULL, checksum INTEGER NOT NULL);

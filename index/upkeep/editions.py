@@ -1,0 +1,92 @@
+"""Tell whether a file whose bytes have changed is the same programme: retagged, remuxed or encoded anew."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from index.corrections.traces import Erasure
+from index.records.evidence import Evidence, Track, Turn
+from index.records.spans import Span, overlapping_pairs, union
+
+# In two encodings a cut, or an edge of speech, lies within this many seconds: three frames.
+SLACK_SECONDS = 0.12
+# Files whose lengths differ by less than this start together. Others may have lost or gained a leader.
+SAME_LENGTH_SECONDS, LONGEST_LEADER_SECONDS = 0.5, 180.0
+# The share of cuts and edges that agree. It is about 0.15 by chance.
+AGREEMENT = 0.5
+# Up to this many, they say nothing either way. To tell a shift from chance, this many must agree.
+FEW_BEATS, BEATS_FOR_A_SHIFT = 4, 8
+# The cosine of a face or a voice with itself in the other encoding, or the overlap of its boxes.
+SAME_LOOK = 0.5
+
+Times = NDArray[np.float64]
+
+
+def shift_between(old: Evidence, erasures: Sequence[Erasure], new: Evidence) -> float | None:
+    """By how many seconds everything comes later in the new file. None if that is another programme."""
+    before, after = _beats(old, [span for each in erasures for span in each.speech]), _beats(new, [])
+    is_as_long = abs(old.recording.seconds - new.recording.seconds) < SAME_LENGTH_SECONDS
+    for reach in (SAME_LENGTH_SECONDS, LONGEST_LEADER_SECONDS):
+        shift, agreeing = _best_shift(before, after, reach)
+        shared = Span(shift, shift + old.recording.seconds).within(Span(0, new.recording.seconds))
+        count = sum(
+            ((shared.start < t) & (t < shared.end)).sum() for t in (*(b + shift for b in before), *after)
+        )
+        agrees = 2 * agreeing >= AGREEMENT * count
+        if is_as_long and reach == SAME_LENGTH_SECONDS:
+            shift, fits = (shift if agreeing > 1 else 0.0), agrees or count <= FEW_BEATS
+        else:
+            fits = agrees and agreeing >= BEATS_FOR_A_SHIFT
+        if fits and np.median(list(_looks(old, erasures, new, shift)) or [1.0]) >= SAME_LOOK:
+            return round(shift, 3)
+    return None
+
+
+def _beats(evidence: Evidence, erased: Sequence[Span]) -> list[Times]:
+    """The times of the cuts, of the starts of speech and of its ends."""
+    speech = union([*(turn.span for turn in evidence.turns), *erased], SLACK_SECONDS)
+    kinds = [s.span.start for s in evidence.shots], [s.start for s in speech], [s.end for s in speech]
+    last = evidence.recording.seconds - SAME_LENGTH_SECONDS
+    return [np.array([time for time in times if SAME_LENGTH_SECONDS < time < last]) for times in kinds]
+
+
+def _best_shift(before: list[Times], after: list[Times], reach: float) -> tuple[float, int]:
+    """The shift at which most beats agree, and how many do."""
+    gaps = [
+        theirs[np.searchsorted(theirs, time - reach) : np.searchsorted(theirs, time + reach)] - time
+        for ours, theirs in zip(before, after, strict=True)
+        for time in ours
+    ]
+    shifts = np.sort(np.concatenate([*gaps, []]))
+    if not shifts.size:
+        return 0.0, 0
+    counts = np.searchsorted(shifts, shifts + 2 * SLACK_SECONDS, "right") - np.arange(shifts.size)
+    first, most = int(counts.argmax()), int(counts.max())
+    return float(np.median(shifts[first : first + most])), most
+
+
+def _looks(old: Evidence, erasures: Sequence[Erasure], new: Evidence, shift: float) -> Iterator[float]:
+    """For each old face and voice, how like it the best new one at that time is."""
+    kinds: list[tuple[Sequence[Track | Turn], Sequence[Track | Turn]]]
+    kinds = [(old.tracks, new.tracks), (old.turns, new.turns)]
+    for ours, theirs in kinds:
+        best: dict[int, float] = {}
+        for n, other in overlapping_pairs(
+            [later(each.span, shift) for each in ours], [each.span for each in theirs]
+        ):
+            vectors = {each.expert: each.vector for each in theirs[other].embeddings}
+            if cosines := [
+                float(e.vector @ vectors[e.expert]) for e in ours[n].embeddings if e.expert in vectors
+            ]:
+                best[n] = max(best.get(n, 0.0), cosines[0])
+        yield from best.values()
+    for spot in (spot for erasure in erasures for spot in erasure.spots):
+        time = spot.span.middle + shift
+        if spot.box and 0 <= time < new.recording.seconds:
+            faces = (track.box_at(time) for track in new.tracks if track.span.start <= time < track.span.end)
+            yield max(map(spot.box.iou, faces), default=0.0)
+
+
+def later(span: Span, seconds: float) -> Span:
+    return Span(round(span.start + seconds, 3), round(span.end + seconds, 3))
