@@ -31,3 +31,5 @@ class Options:
     speech_model: str | None = None
     # The language spoken, as a code such as "en". By default it is detected.
     language: str | None = None
+    # Other files with the same content, whose sidecars count too. A batch fills this in.
+    copies: tuple[Path, ...] = ()

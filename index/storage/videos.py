@@ -4,6 +4,7 @@ import datetime
 import json
 import os
 import sqlite3
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,8 +31,29 @@ def as_path(stored: bytes) -> Path:
     return Path(os.fsdecode(stored))
 
 
-def _video(row: sqlite3.Row) -> Video:
+def as_broadcast(row: sqlite3.Row) -> Broadcast:
     date = datetime.date.fromisoformat(row["date"]) if row["date"] else None
+    return Broadcast(date, row["channel"], row["programme"], json.loads(row["details"]))
+
+
+def broadcast_columns(broadcast: Broadcast) -> dict[str, str | None]:
+    return {
+        "date": broadcast.date.isoformat() if broadcast.date else None,
+        "channel": broadcast.channel,
+        "programme": broadcast.programme,
+        "details": json.dumps(dict(broadcast.details), ensure_ascii=False),
+    }
+
+
+def _videos(db: Database, rows: list[sqlite3.Row]) -> list[Video]:
+    repeats = defaultdict(list)
+    sql = f"SELECT * FROM repeats WHERE video {IN_LIST} ORDER BY date, channel"
+    for row in db.rows(sql, listed(row["id"] for row in rows)):
+        repeats[row["video"]].append(as_broadcast(row))
+    return [_video(row, tuple(repeats[row["id"]])) for row in rows]
+
+
+def _video(row: sqlite3.Row, repeats: tuple[Broadcast, ...]) -> Video:
     return Video(
         **{
             key: row[key]
@@ -40,25 +62,26 @@ def _video(row: sqlite3.Row) -> Video:
         path=as_path(row["path"]),
         frame_rate=(row["rate_frames"], row["rate_seconds"]),
         lost=tuple(Span(*span) for span in json.loads(row["lost"])),
-        broadcast=Broadcast(date, row["channel"], row["programme"]),
+        broadcast=as_broadcast(row),
         outdated=outdated(json.loads(row["stages"])),
+        repeats=repeats,
     )
 
 
 def video_by_id(db: Database, video: int) -> Video:
     if rows := db.rows("SELECT * FROM videos WHERE id = ?", video):
-        return _video(rows[0])
+        return _videos(db, rows)[0]
     raise RetrieveError(f"There is no video {video} in the library.")
 
 
 def videos_by_id(db: Database, videos: list[int], limit: int | None, offset: int) -> list[Video]:
     """In the order of their paths."""
     sql = f"SELECT * FROM videos WHERE id {IN_LIST} ORDER BY path LIMIT ? OFFSET ?"
-    return [_video(row) for row in db.rows(sql, listed(videos), limit or -1, offset)]
+    return _videos(db, db.rows(sql, listed(videos), limit or -1, offset))
 
 
 def video_by_content(db: Database, content: str) -> Video | None:
-    return next(map(_video, db.rows("SELECT * FROM videos WHERE content = ?", content)), None)
+    return next(iter(_videos(db, db.rows("SELECT * FROM videos WHERE content = ?", content))), None)
 
 
 def video_at(db: Database, path: Path) -> Video | None:
@@ -90,9 +113,16 @@ def known_content(db: Database, path: Path, stamp: str) -> str | None:
 
 
 def set_broadcast(db: Database, video: int, broadcast: Broadcast) -> None:
-    date = broadcast.date.isoformat() if broadcast.date else None
-    sql = "UPDATE videos SET date = ?, channel = ?, programme = ? WHERE id = ?"
-    db.run(sql, date, broadcast.channel, broadcast.programme, video)
+    sql = "UPDATE videos SET date = ?, channel = ?, programme = ?, details = ? WHERE id = ?"
+    db.run(sql, *broadcast_columns(broadcast).values(), video)
+
+
+def set_recipe(db: Database, video: int, recipe: str) -> None:
+    db.run("UPDATE videos SET recipe = ? WHERE id = ? AND recipe != ?", recipe, video, recipe)
+
+
+def all_files(db: Database) -> list[Path]:
+    return [as_path(path) for path in db.column("SELECT path FROM files")]
 
 
 def record_failure(db: Database, failure: Failure, stamp: str | None) -> None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,13 +12,34 @@ from retrieval.options import Options
 if TYPE_CHECKING:
     from index.records.evidence import Evidence
     from index.records.programme import Programme
+    from index.records.subtitles import SubtitleTrack
+
+    Examiner = Callable[[Path, Options, Callable[[float], None]], tuple[Evidence, Programme]]
 
 
-def examine(path: Path, options: Options, progress: Callable[[float], None]) -> tuple[Evidence, Programme]:
+def examine(
+    path: Path, options: Options, progress: Callable[[float], None], heard: Sequence[SubtitleTrack] = ()
+) -> tuple[Evidence, Programme]:
+    """`heard` is what an earlier analysis recognised, if this one is not to listen."""
     # Imported here, to keep the models out of the process that writes the library.
     from index.storage.serialisation import as_stored
     from retrieval.analysis.pipeline import analyse
     from retrieval.association import associate
 
-    evidence = as_stored(analyse(path, options, progress))
+    evidence = analyse(path, options, progress)
+    evidence = as_stored(replace(evidence, subtitles=(*evidence.subtitles, *heard)))
+    return evidence, associate(evidence)
+
+
+def examine_keeping(
+    examiner: Examiner, earlier: Evidence, path: Path, options: Options, progress: Callable[[float], None]
+) -> tuple[Evidence, Programme]:
+    """Keep the subtitles and labelled turns of an earlier analysis, whose sidecars were left behind."""
+    from retrieval.association import associate
+
+    evidence = examiner(path, options, progress)[0]
+    written = (track for track in earlier.subtitles if not track.recogniser)
+    evidence = replace(evidence, subtitles=tuple(dict.fromkeys((*evidence.subtitles, *written))))
+    if any(turn.label for turn in earlier.turns) and not any(turn.label for turn in evidence.turns):
+        evidence = replace(evidence, turns=earlier.turns)
     return evidence, associate(evidence)

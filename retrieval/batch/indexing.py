@@ -16,7 +16,7 @@ from index.records.answers import Failure
 from index.storage.database import Database
 from index.storage.videos import clear_failure, list_failures, record_failure, video_by_id
 from index.upkeep.files import remove_overwritten
-from retrieval.batch.examining import examine
+from retrieval.batch.examining import examine, examine_keeping
 from retrieval.batch.notices import once_each, relayed
 from retrieval.batch.planning import Job, NoKitError, Planner
 from retrieval.batch.recipe import stamp_of
@@ -25,7 +25,7 @@ from retrieval.batch.settings import Batch, Hooks, Outcome, Status
 from retrieval.batch.walking import find_media
 from retrieval.batch.worker import HungError, Task
 from retrieval.options import Options
-from retrieval.sidecars.catalogues.catalogue import from_tags
+from retrieval.sidecars.catalogues.recorders import from_tags
 from retrieval.sidecars.find import sidecars_of
 
 if TYPE_CHECKING:
@@ -92,9 +92,7 @@ class _Run:
             if not planner.is_known(entry.path, entry.stamp) or self._plan(planner, entry):
                 waiting.append(entry)
         # Largest first, so that all cores finish together. Of two copies, the one with sidecars leads.
-        return sorted(
-            waiting, key=lambda e: (-e.size, not sidecars_of(e.path, None), e.path.is_symlink(), e.path)
-        )
+        return sorted(waiting, key=lambda e: (-e.size, not sidecars_of(e.path), e.path.is_symlink(), e.path))
 
     def analyse(self, planner: Planner, runner: Runner, entries: list[_Entry]) -> None:
         self._bytes = self._bytes_left = sum(entry.size for entry in entries) or 1
@@ -129,7 +127,10 @@ class _Run:
         share = 1 if self._batch.cluster else max(1, round(self.cores * size / max(1, self._bytes_left)))
         options = replace(job.options, threads=job.options.threads or share)
         patience = 0 if options.diarizer == "pyannote" else self._batch.timeout
-        return Task(examine, job.source, options, patience)
+        work = job.examine or examine
+        if job.inherits:
+            work = partial(examine_keeping, work, job.inherits)
+        return Task(work, job.source, options, patience)
 
     def _write(self, planner: Planner, entry: _Entry, job: Job, promise: Promise) -> None:
         # Imported while the workers are busy, and not at all for an archive that is up to date.

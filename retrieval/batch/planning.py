@@ -1,29 +1,48 @@
 """Decide what each file needs, and settle those that need no analysis."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from index.errors import RetrieveError
 from index.records.answers import Broadcast, Video
+from index.storage.catalogue import move_listings, set_listings
 from index.storage.database import Database
 from index.storage.videos import (
     File,
-    absolute,
     known_content,
     lasting_failure,
     set_broadcast,
+    set_recipe,
+    video_at,
     video_by_content,
     video_by_id,
 )
-from index.upkeep.files import add_file
+from index.upkeep.files import add_file, copies
 from retrieval.analysis.kits import choose_kit
-from retrieval.batch.recipe import content_of, lost_speakers, remembered, same_recipe, stamp_of, write_recipe
+from retrieval.batch.claims import Claims
+from retrieval.batch.hearing import Hearing
+from retrieval.batch.recipe import (
+    content_of,
+    has_left_sidecars,
+    lost_speakers,
+    remembered,
+    same_recipe,
+    stamp_of,
+    write_recipe,
+)
 from retrieval.batch.settings import Batch, Outcome, Status
 from retrieval.batch.worker import HungError
 from retrieval.options import Options
-from retrieval.sidecars.catalogues.catalogue import Catalogue, from_name
+from retrieval.sidecars.catalogues.recorders import from_folders, from_name
+
+if TYPE_CHECKING:
+    from index.records.evidence import Evidence
+    from retrieval.batch.examining import Examiner
 
 
 @dataclass(frozen=True)
@@ -33,6 +52,10 @@ class Job:
     recipe: str
     # The copy to analyse.
     source: Path
+    # What to run in place of the usual analysis.
+    examine: Examiner | None = None
+    # The stored evidence, if it has words or speakers from sidecars that can no longer be read.
+    inherits: Evidence | None = None
 
 
 class Planner:
@@ -44,24 +67,11 @@ class Planner:
         batch: Batch,
         notify: Callable[[str], None],
     ) -> None:
-        # Workers may run in another folder.
-        self._options = replace(
-            options,
-            models=options.models and absolute(options.models),
-            pipeline=options.pipeline and absolute(options.pipeline),
-            speakers=options.speakers and absolute(options.speakers),
-        )
+        self._claims = Claims(db, paths, options, batch.catalogue)
+        self._options = self._claims.options([])
         self._db, self._force, self._notify = db, batch.force, notify
         self._upgrade = batch.upgrade
-        self._covered: set[Path] = set()
-        if self._options.speakers and paths:
-            from retrieval.sidecars.speakers.files import videos_covered
-
-            self._covered = set(videos_covered(self._options.speakers, list(paths)))
-        self._catalogue = Catalogue(batch.catalogue) if batch.catalogue else None
-        if self._catalogue and (unlisted := [path for path in paths if not self._catalogue.of(path)]):
-            others = f" and {len(unlisted) - 1} more" if unlisted[1:] else ""
-            notify(f"{batch.catalogue} has no row for {unlisted[0]}{others}.")
+        self._hearing = Hearing(db, self._options, notify)
 
     def is_known(self, path: Path, stamp: str) -> bool:
         """Whether the file can be planned without reading it."""
@@ -76,49 +86,64 @@ class Planner:
 
     def plan(self, file: File, fresh: bool) -> Job | Outcome:
         """`fresh` says that this batch has just analysed the same content."""
-        options = replace(
-            self._options, speakers=self._options.speakers if file.path in self._covered else None
-        )
         video = video_by_content(self._db, file.content)
+        source, *others = files = self._files(file, video)
+        options = replace(self._claims.options(files), copies=tuple(others))
         if video is None or (self._force and not fresh):
-            return self._job(file, options, file.path)
-        # A copy's sidecars don't count, or two copies would take turns at being analysed.
-        source = video.path if self._still_holds(video) else file.path
+            # A file that has changed is most often the same programme, so the choices made for it stand.
+            if not self._force and (changed := video_at(self._db, file.path)):
+                options = remembered(options, changed.recipe)
+            return self._job(file, options, write_recipe(source, options), source, None)
         options = remembered(options, video.recipe)
-        upgrading = self._upgrade and video.outdated
+        recipe = write_recipe(source, options, video.recipe, video.path)
+        upgrading = self._upgrade and not fresh and set(video.outdated) - {"speech"}
         if upgrading and (gone := lost_speakers(video.recipe, options)):
             raise RetrieveError(
                 f"{file.path}: not upgraded, since its speaker file {gone} has gone. "
                 "Give --speakers, or use --force to do without."
             )
-        if not fresh and (
-            upgrading
-            or self._needs_other_kit(video)
-            or not same_recipe(video.recipe, write_recipe(source, options))
-        ):
-            return self._job(file, options, source)
+        if upgrading or (not fresh and self._needs_other_kit(video)) or not same_recipe(video.recipe, recipe):
+            return self._job(file, options, recipe, source, video)
+        if not fresh and self._hearing.lacks_words(video, self._upgrade):
+            options, recipe = self._hearing.settle(options, recipe, video)
+            return Job(file, options, recipe, source, self._hearing.adding_words(video))
         with self._db.writing():
             add_file(self._db, file, video.id)
-            self.describe(video.id, file.path, Broadcast())
+            set_recipe(self._db, video.id, recipe)
+            self.describe(video.id, file.path, Broadcast(), video.path)
             now = video_by_id(self._db, video.id)
         same = Status.UNCHANGED if video.path == file.path else Status.MOVED
         return Outcome(file.path, same if now.path == file.path else Status.COPY, now)
 
-    def describe(self, video: int, path: Path, tagged: Broadcast) -> None:
-        """The catalogue comes first, then what is already known, then the file's name and its tags."""
-        known = video_by_id(self._db, video).broadcast
-        listed = (self._catalogue and self._catalogue.of(path)) or Broadcast()
-        if (broadcast := listed.over(known).over(from_name(path)).over(tagged)) != known:
+    def describe(self, video: int, path: Path, tagged: Broadcast, was_at: Path | None = None) -> None:
+        """The catalogue comes first, then what is already known, then the file's name, tags and folders."""
+        known = video_by_id(self._db, video)
+        if was_at and was_at != known.path:
+            move_listings(self._db, video, was_at, known.path)
+        broadcast = known.broadcast.over(from_name(path)).over(tagged).over(from_folders(path))
+        if rows := self._claims.listings.get(path):
+            set_listings(self._db, path, rows)
+            broadcast = video_by_id(self._db, video).broadcast.over(replace(broadcast, details={}))
+        if broadcast != known.broadcast:
             set_broadcast(self._db, video, broadcast)
 
-    def _job(self, file: File, options: Options, source: Path) -> Job:
-        return Job(file, replace(options, kit=self._kit.kit), write_recipe(source, options), source)
+    def _job(self, file: File, options: Options, recipe: str, source: Path, earlier: Video | None) -> Job:
+        options, recipe = self._hearing.settle(replace(options, kit=self._kit.kit), recipe, earlier)
+        job = Job(file, options, recipe, source, self._hearing.keeping_words(earlier, options))
+        if not (earlier and has_left_sidecars(recipe)):
+            return job
+        from index.storage.serialisation import load_analysis
 
-    def _still_holds(self, video: Video) -> bool:
-        try:
-            return known_content(self._db, video.path, stamp_of(video.path)[1]) == video.content
-        except RetrieveError:
-            return False
+        return replace(job, inherits=load_analysis(self._db, earlier)[0])
+
+    def _files(self, file: File, video: Video | None) -> list[Path]:
+        """The copies that still hold the content, the video's own first."""
+        known = copies(self._db, video.id) if video else {}
+        files = {
+            file.path,
+            *(path for path in known if path != file.path and _is_as_it_was(path, known[path])),
+        }
+        return sorted(files, key=lambda path: (not video or path != video.path, path))
 
     def _needs_other_kit(self, video: Video) -> bool:
         # Videos of the neural kit need no models to be left alone.
@@ -137,3 +162,10 @@ class Planner:
 
 class NoKitError(RetrieveError):
     """No file can be analysed, so the batch stops."""
+
+
+def _is_as_it_was(path: Path, stamp: str) -> bool:
+    try:
+        return stamp_of(path)[1] == stamp
+    except RetrieveError:
+        return False

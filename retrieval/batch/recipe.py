@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -11,9 +12,11 @@ from typing import Any
 from index.errors import RetrieveError
 from retrieval.options import Options
 from retrieval.sidecars.find import sidecars_of
+from retrieval.sidecars.text import read_bytes
 
 _SETTINGS = ("diarizer", "audio_track", "captions")
-_PATHS = ("pipeline", "speakers")
+# Options that are paths, and what a recipe calls them.
+_PATHS = {"pipeline": "pipeline", "speakers": "speakers", "sidecars": "folder"}
 
 
 def stamp_of(path: Path) -> tuple[int, str]:
@@ -39,18 +42,32 @@ def content_of(path: Path, stamp: str) -> str:
         raise RetrieveError(f"{path}: cannot be read: {error.strerror}.") from error
 
 
-def write_recipe(video: Path, options: Options) -> str:
-    sidecars = sorted(content_of(path, stamp_of(path)[1]) for path in sidecars_of(video, options.speakers))
-    settings = {name: getattr(options, name) for name in (*_SETTINGS, *_PATHS)}
-    settings["diarizer"] = options.diarizer or "builtin"
-    return json.dumps({"sidecars": sidecars, **settings}, default=str)
+def write_recipe(video: Path, options: Options, earlier: str = "{}", was_at: Path | None = None) -> str:
+    """A sidecar of the `earlier` recipe that went missing when something moved counts as left behind."""
+    sidecars = sorted({_fingerprint(path, options.encoding) for path in sidecars_of(video, options)})
+    before = _read(earlier)
+    places = before["places"] or filter(None, [was_at, before["speakers"]])
+    missed = before["left"] if all(map(os.path.lexists, places)) else _all_sidecars(before)
+    settings = {name: getattr(options, name) for name in (*_SETTINGS, "encoding", "pipeline", "speakers")}
+    recipe = {
+        **before,
+        "sidecars": sidecars,
+        "left": sorted(set(missed) - set(sidecars)),
+        "places": [video, *options.copies, *filter(None, [options.sidecars, options.speakers])],
+        **settings,
+        "diarizer": options.diarizer or "builtin",
+        "speakers": options.speakers or before["speakers"],
+        "folder": options.sidecars or before["folder"],
+    }
+    return json.dumps(recipe, default=str)
 
 
 def remembered(options: Options, recipe: str) -> Options:
     """Options left at their default stay as the video was indexed, so a plain rerun undoes no choice."""
     stored = _read(recipe)
-    earlier = {name: stored[name] for name in _SETTINGS}
-    earlier |= {name: Path(stored[name]) for name in _PATHS if stored[name] and Path(stored[name]).exists()}
+    earlier = {name: stored[name] for name in (*_SETTINGS, "encoding")}
+    paths = {name: stored[key] for name, key in _PATHS.items()}
+    earlier |= {name: Path(path) for name, path in paths.items() if path and Path(path).exists()}
     if options.diarizer == "builtin":
         earlier.pop("pipeline", None)
     unset = {
@@ -60,12 +77,14 @@ def remembered(options: Options, recipe: str) -> Options:
 
 
 def same_recipe(first: str, second: str) -> bool:
-    """Where a speaker file is kept does not matter, nor does it if one that was given has since gone."""
+    """Where the sidecars are kept does not matter."""
     ours, theirs = _read(first), _read(second)
-    lost = ours["speakers"] and not theirs["speakers"]
-    return all(
-        ours[name] == theirs[name] for name in (*_SETTINGS, "pipeline", *([] if lost else ["sidecars"]))
-    )
+    same = all(ours[name] == theirs[name] for name in (*_SETTINGS, "pipeline"))
+    return same and _all_sidecars(ours) == _all_sidecars(theirs)
+
+
+def has_left_sidecars(recipe: str) -> bool:
+    return bool(_read(recipe)["left"])
 
 
 def lost_speakers(recipe: str, options: Options) -> str | None:
@@ -73,7 +92,25 @@ def lost_speakers(recipe: str, options: Options) -> str | None:
     return None if options.speakers else _read(recipe)["speakers"]
 
 
+def _all_sidecars(recipe: dict[str, Any]) -> set[str]:
+    return {*recipe["sidecars"], *recipe["left"]}
+
+
+def _fingerprint(sidecar: Path, encoding: str | None) -> str:
+    """A code page changes only what is not Unicode, so giving one does not redo a whole archive."""
+    try:
+        content = content_of(sidecar, stamp_of(sidecar)[1])
+        if encoding:
+            read_bytes(sidecar).decode()
+    except UnicodeError:
+        return f"{content} {encoding}"
+    except RetrieveError:
+        return "unreadable"
+    return content
+
+
 def _read(recipe: str) -> dict[str, Any]:
     """A setting that the recipe is too old to have was at its default."""
-    defaults = {name: getattr(Options, name) for name in (*_SETTINGS, *_PATHS)}
-    return {"sidecars": [], **defaults, "diarizer": "builtin", **json.loads(recipe)}
+    defaults = {name: getattr(Options, name) for name in _SETTINGS} | {"diarizer": "builtin"}
+    lists: dict[str, list[str]] = {"sidecars": [], "left": [], "places": []}
+    return {**lists, **dict.fromkeys(("encoding", *_PATHS.values())), **defaults, **json.loads(recipe)}

@@ -124,10 +124,12 @@ def models(
     as_json: JsonFlag = False,
     library: LibraryFlag = None,
 ) -> None:
-    """Show the neural kit's models and where they are."""
+    """Show the neural kit's models and the recogniser's, and where they are."""
     from retrieval.models.files import MODELS, fetch, find
+    from retrieval.models.whisper import default_files
 
     files = {model: (fetch if download else find)(model, folder) for model in MODELS}
+    files |= default_files(folder, download)
     records = [
         {"model": model.name, "job": model.job, "licence": model.licence, "file": path and str(path)}
         for model, path in files.items()

@@ -2,7 +2,6 @@
 
 import io
 import struct
-from typing import Self
 
 import av
 from av.subtitles.codeccontext import SubtitleCodecContext
@@ -14,6 +13,9 @@ from index.records.spans import Span
 _RCWT_HEADER = bytes.fromhex("cccced ff 0060 0001 000000")
 # The first byte of a triplet: valid, and of the first field, which carries the main caption channel.
 _TYPE_BITS, _FIRST_FIELD = 0b111, 0b100
+_COMMANDS, _SECOND_CHANNEL = range(0x10, 0x20), 0x08
+# The first channel also carries a text service, which is not speech.
+_MODE_COMMAND, _STARTS_TEXT, _STARTS_CAPTIONS = 0x14, (0x2A, 0x2B), (0x20, 0x25, 0x26, 0x27, 0x29)
 # Two characters are sent with each frame of NTSC video.
 _CODE_SECONDS = 1001 / 30000
 # A caption comes out of the decoder when it leaves the screen, so the last is erased after this long.
@@ -25,22 +27,25 @@ class ClosedCaptions:
     def __init__(self) -> None:
         self._records = bytearray()
         self._last = 0.0
-
-    @classmethod
-    def from_scc(cls, text: str) -> Self:
-        captions = cls()
-        with av.open(io.BytesIO(text.encode()), "r", format="scc") as container:
-            for packet in container.demux():
-                if packet.pts is not None:
-                    captions.take(bytes(packet), float(packet.pts * packet.time_base))
-        return captions
+        # The field is shared: each command says whose the characters after it are.
+        self._second_channel = self._text_mode = False
 
     def take(self, triplets: bytes, time: float) -> None:
-        for at in range(0, len(triplets) - 2, 3):
-            # A code that is only its parity bit is padding.
-            if triplets[at] & _TYPE_BITS == _FIRST_FIELD and triplets[at + 1] & 0x7F:
-                self._records += _record(time, triplets[at : at + 3])
-                self._last, time = time, time + _CODE_SECONDS
+        starts = (at for at in range(0, len(triplets) - 2, 3) if triplets[at] & _TYPE_BITS == _FIRST_FIELD)
+        self.take_codes(b"".join(triplets[at + 1 : at + 3] for at in starts), time)
+
+    def take_codes(self, codes: bytes, time: float) -> None:
+        """Pairs of bytes from the first field. Only those of CC1 are kept."""
+        for at in range(0, len(codes) - 1, 2):
+            # The highest bit is parity.
+            first, second = codes[at] & 0x7F, codes[at + 1] & 0x7F
+            if first in _COMMANDS:
+                self._second_channel = bool(first & _SECOND_CHANNEL)
+            if first == _MODE_COMMAND and second in _STARTS_TEXT + _STARTS_CAPTIONS:
+                self._text_mode = second in _STARTS_TEXT
+            if first and not self._second_channel and not self._text_mode:
+                self._last = time + at // 2 * _CODE_SECONDS
+                self._records += _record(self._last, b"\xfc" + codes[at : at + 2])
 
     def screens(self) -> list[tuple[Span, str]]:
         """What a television would show: each state of the screen, as the fields of an ASS event."""

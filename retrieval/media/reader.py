@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from fractions import Fraction
 from pathlib import Path
@@ -32,6 +32,7 @@ SOUND_GAP_SECONDS, PICTURE_GAP_SECONDS = 0.25, 1.1
 # Losses this close together are reported as one, and a file may be this much shorter than it says.
 LOSS_SLACK_SECONDS = 1.0
 UNFILTERED_LINES = 720
+PACKETS_A_REPORT = 1000
 # Frame threads wait for each other and for Python, so it takes several to fill a core. The most is FFmpeg's.
 THREADS_A_CORE, MOST_THREADS = 4, 16
 _TIMECODE = re.compile(r"\d\d:\d\d:\d\d[:;]\d\d")
@@ -83,6 +84,17 @@ class Media:
     def text_tracks(self) -> list[TextTrack]:
         """The subtitles met so far."""
         return self._embedded.tracks()
+
+    def decode_sound(self, soundtrack: Soundtrack, progress: Callable[[float], None]) -> None:
+        """Fill the soundtrack as `decode` does, and decode no picture. `progress` is told the seconds."""
+        for number, packet in enumerate(self._packets):
+            if packet.stream is self._audio:
+                for sound in _decoded(packet, self._heard):
+                    self._hear(sound, soundtrack)
+            if number % PACKETS_A_REPORT == 0:
+                progress(soundtrack.seconds)
+        for piece in self._mixdown.flush():
+            soundtrack.write(*piece)
 
     def decode(self, soundtrack: Soundtrack) -> Iterator[Frame]:
         """Yield the frames in order of time, and fill the soundtrack along the way."""

@@ -1,26 +1,29 @@
 """The one place where a user's file becomes text."""
 
 import io
+import logging
 import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-
-import chardet
 
 from index.errors import RetrieveError
 
+_log = logging.getLogger(__name__)
+
 # A day of subtitles takes 3 MB, and an RTTM for a thousand hours 50 MB.
 MAX_TEXT_BYTES = 100_000_000
-ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *(f"cp{page}" for page in (932, 949, *range(1250, 1258))),
-    *("gb18030", "big5"),
-)
-# A few names, or text in capitals, fit every code page about as well. This lets Windows-1252 win then.
-HEAD_START = 0.025
+UNICODE = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"
+CODE_PAGES = *(f"cp{page}" for page in (932, 949, *range(1250, 1258))), "gb18030", "big5"
+# A sentence puts its own code page 0.09 or more ahead. In a few names, a wrong one leads by up to 0.02.
+CLEAR_LEAD = 0.025
+MOST_FAULTS_LISTED = 5
+
+# Is told where in a file a faulty entry is, such as "line 7", and what is wrong with it.
+Skip = Callable[[str, str], None]
 
 
-def read_text(path: Path) -> str:
-    """The file's text, with "\\n" for every kind of line end and with accents composed."""
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_TEXT_BYTES + 1)
@@ -28,17 +31,66 @@ def read_text(path: Path) -> str:
         raise RetrieveError(f"{path}: cannot be read: {error.strerror}.") from error
     if len(data) > MAX_TEXT_BYTES:
         raise RetrieveError(f"{path}: over the limit of {MAX_TEXT_BYTES // 10**6} MB for text. Split it.")
+    return data
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """The file's text, with "\\n" for every kind of line end and with accents composed.
+
+    `encoding` is its code page, if it is not Unicode.
+    """
+    import chardet
+
+    data, choices = read_bytes(path), (*UNICODE, *([encoding] if encoding else CODE_PAGES))
     fits = chardet.detect_all(
-        data, ignore_threshold=True, max_bytes=MAX_TEXT_BYTES, include_encodings=ENCODINGS
+        data, ignore_threshold=True, max_bytes=MAX_TEXT_BYTES, include_encodings=choices
     )
-    best = max(fits, key=lambda fit: fit["confidence"] + HEAD_START * (fit["encoding"] == "Windows-1252"))
-    if (encoding := best["encoding"]) is None:
+    texts = {
+        io.TextIOWrapper(io.BytesIO(data), fit["encoding"], "replace").read()
+        for fit in fits
+        if fit["encoding"] and fit["confidence"] > fits[0]["confidence"] - CLEAR_LEAD
+    }
+    if not texts:
         raise RetrieveError(f"{path}: holds binary data or control characters. Save it as UTF-8 text.")
-    return unicodedata.normalize("NFC", io.TextIOWrapper(io.BytesIO(data), encoding, "replace").read())
+    if len(texts) > 1:
+        raise RetrieveError(
+            f"{path}: it is not UTF-8, and its words do not show which encoding it has. "
+            "Save it as UTF-8, or give --encoding, such as cp1252 (Western) or cp1250 (Central European)."
+        )
+    return unicodedata.normalize("NFC", texts.pop())
 
 
-def line_error(path: Path, line: int, problem: str) -> RetrieveError:
-    return RetrieveError(f"{path}, line {line}: {problem}")
+def check_encoding(encoding: str) -> None:
+    import chardet
+
+    try:
+        chardet.detect(b"", include_encodings=[*UNICODE, encoding])
+    except ValueError:
+        raise RetrieveError(f"{encoding!r} is not a known encoding. Give one such as cp1252.") from None
+
+
+def line_error(source: Path | str, line: int, problem: str) -> RetrieveError:
+    return RetrieveError(f"{source}, line {line}: {problem}")
+
+
+@contextmanager
+def skipping(path: Path) -> Iterator[Skip]:
+    """Tells the user which entries of a file were left out."""
+    faults = []
+    yield lambda place, problem: faults.append(f"{path}, {place}: skipped: {problem}")
+    for fault in faults[:MOST_FAULTS_LISTED]:
+        _log.warning("%s", fault)
+    if more := len(faults[MOST_FAULTS_LISTED:]):
+        _log.warning("%s: skipped %d more faulty entries.", path, more)
+
+
+@contextmanager
+def optional() -> Iterator[None]:
+    """A sidecar that cannot be read never keeps its video out."""
+    try:
+        yield
+    except RetrieveError as error:
+        _log.warning("%s The video is indexed without this file.", error)
 
 
 def quoted(text: str, longest: int = 60) -> str:

@@ -11,6 +11,8 @@ from retrieval.sidecars.text import line_error, quoted
 
 # Spreadsheets count days from here, and write the count when a cell has lost its format.
 SERIAL_EPOCH = datetime.date(1899, 12, 30)
+# Regular television began in this year.
+FIRST_YEAR = 1936
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _TIME = re.compile(r"(?:t|,?\s+(?:at\s+)?)\d{1,2}:\d\d.*")
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b")
@@ -18,25 +20,24 @@ _BLANKS = ("", "-", "–", "—", "?", "n/a", "#n/a", "na", "none", "null", "unk
 
 
 class DateReader:
-    """One date such as 25/03/2019 settles whether the day comes first in the whole column."""
+    """One date such as 25/03/2019 settles the order of day, month and year in the whole column."""
 
-    def __init__(self, path: Path, cells: Mapping[int, str]) -> None:
-        self._path, self._cells = path, cells
+    def __init__(self, source: Path | str, cells: Mapping[int, str]) -> None:
+        self._source, self._cells = source, cells
         self._readings = {line: _readings(cell) for line, cell in cells.items()}
-        self._orders = {order for found in self._readings.values() if len(found) == 1 for order in found} - {
-            ""
-        }
+        unplain = [set(found) for found in self._readings.values() if found and "" not in found]
+        self._orders = set.intersection(*unplain) if unplain else set()
 
     def read(self, line: int) -> datetime.date | None:
         cell, readings = self._cells[line], self._readings[line]
         if cell.casefold() in _BLANKS:
             return None
-        settled = {date for order, date in readings.items() if {order} == self._orders}
+        settled = {date for order, date in readings.items() if order in self._orders}
         dates = sorted(settled or set(readings.values()))
         if len(dates) == 1:
             return dates[0]
         problem = f"could be {' or '.join(map(str, dates))}" if dates else "is not a whole date"
-        raise line_error(self._path, line, f"{quoted(cell)} {problem}. Write dates as YYYY-MM-DD.")
+        raise line_error(self._source, line, f"{quoted(cell)} {problem}. Write dates as YYYY-MM-DD.")
 
 
 def _readings(cell: str) -> dict[str, datetime.date]:
@@ -58,6 +59,8 @@ def _readings(cell: str) -> dict[str, datetime.date]:
     else:
         first, second, year = numbers
         orders = {"day first": (year, second, first), "month first": (year, first, second)}
+        if len(first) == len(year) == 2:
+            orders["year first"] = first, second, year
     readings = {}
     for order, (year, month, day) in orders.items():
         with suppress(ValueError):
@@ -70,4 +73,7 @@ def _whole_year(year: str) -> int:
     if len(year) not in (2, 4):
         raise ValueError(year)
     now = datetime.date.today().year
-    return int(year) if len(year) == 4 else now - (now - int(year)) % 100
+    whole = int(year) if len(year) == 4 else now - (now - int(year)) % 100
+    if len(year) == 2 and whole < FIRST_YEAR:
+        raise ValueError(year)
+    return whole

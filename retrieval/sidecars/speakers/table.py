@@ -2,42 +2,57 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 
 from index.records.spans import Span
 from retrieval.sidecars.speakers.speech import Speech
 from retrieval.sidecars.subtitles.cues import untagged
-from retrieval.sidecars.table import read_table
+from retrieval.sidecars.table import Table, headed, heading_key, read_tables
 from retrieval.sidecars.text import line_error, quoted
 
+TABLE_SUFFIXES = ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"
+_UNITS = "", " time", " seconds", " sec", " s", " ms"
 COLUMNS = {
-    "start": ("start time", "start seconds", "start s", "begin", "begin time", "onset", "in", "from"),
-    "end": ("end time", "end seconds", "end s", "stop", "offset", "out", "to"),
-    "name": ("speaker name", "speaker", "person", "who", "label"),
-    "video": ("file", "file name", "filename"),
+    "start": headed(
+        *(f"{word}{unit}" for word in ("start", "begin", "onset") for unit in _UNITS), "in", "from"
+    ),
+    "end": headed(*(f"{word}{unit}" for word in ("end", "stop", "offset") for unit in _UNITS), "out", "to"),
+    "name": headed("name", "speaker name", "speaker", "person", "who", "label"),
+    "video": headed("video", "file", "file name", "path", "file path"),
 }
+# Words in a heading, and how many seconds they make of a number.
+_SCALES = {"ms": 0.001, "msec": 0.001, "milliseconds": 0.001, "min": 60, "minutes": 60}
 _TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?)s?", re.IGNORECASE)
 # 1,234 and 1.234 do not show whether their mark parts thousands or decimals.
 _UNCLEAR = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
-def read_speaker_table(path: Path) -> list[Speech]:
-    rows = read_table(path, COLUMNS, ("start", "end", "name"), headless=True)
-    times = (_compact(row.cells[side]) for row in rows for side in ("start", "end"))
+def read_speaker_table(path: Path, encoding: str | None = None) -> list[Speech]:
+    tables = read_tables(path, COLUMNS, ("start", "end", "name"), encoding, headless=True)
+    return [speech for table in tables for speech in _speeches(table)]
+
+
+def _speeches(table: Table) -> Iterator[Speech]:
+    times = (_compact(row.cells[side]) for row in table.rows for side in ("start", "end"))
     marks = {mark for time in times if not _UNCLEAR.fullmatch(time) for mark in re.findall("[.,]", time)[-1:]}
-    found = []
-    for row in rows:
+    scales = {
+        side: _SCALES.get(heading_key(table.headings[side]).split()[-1], 1) for side in ("start", "end")
+    }
+    for row in table.rows:
+        cells = row.cells
         try:
-            span = Span(_seconds(row.cells["start"], marks), _seconds(row.cells["end"], marks))
+            span = Span(*(_seconds(cells[s], marks) * (1 if ":" in cells[s] else scales[s]) for s in scales))
         except ValueError as error:
-            raise line_error(path, row.line, str(error)) from error
+            raise line_error(table.source, row.line, str(error)) from error
         if span.seconds < 0:
-            raise line_error(path, row.line, "the end comes before the start.")
+            raise line_error(table.source, row.line, "the end comes before the start.")
         # Names are often pasted from a web page or a chat, with their markup.
-        if not (name := untagged(row.cells["name"]).strip("*` ")):
-            raise line_error(path, row.line, "the name is missing. A label such as 'speaker 1' will do.")
-        found.append(Speech(span, name, row.cells["video"]))
-    return found
+        if not (name := untagged(cells["name"]).strip("*` ")):
+            raise line_error(
+                table.source, row.line, "the name is missing. A label such as 'speaker 1' will do."
+            )
+        yield Speech(span, name, cells["video"])
 
 
 def _compact(cell: str) -> str:

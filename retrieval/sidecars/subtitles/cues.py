@@ -15,6 +15,8 @@ from index.records.subtitles import CueLine, SubtitleCue
 REPEAT_SECONDS = 0.25
 
 _VOICE_TAG = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>|</v>")
+# Ruby gives the reading of the characters before it.
+_RUBY = re.compile(r"<r[tp]\b[^<>]*>[^<]*", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|<[\d:.]+>")
 # Colour codes for terminals, control characters and marks of writing direction.
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\u200e\u200f\ufeff]")
@@ -22,7 +24,8 @@ _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\u200e\u200f\ufeff]")
 
 def tagged_cue(span: Span, text: str, voice: str | None = None) -> SubtitleCue:
     """From text with any of SRT's and WebVTT's tags and ASS's overrides, which real files mix freely."""
-    parts = _VOICE_TAG.split(SSAEvent(text=text).plaintext)
+    event = SSAEvent(text=_RUBY.sub("", text))
+    parts = _VOICE_TAG.split("" if event.is_drawing else event.plaintext)
     lines = [
         CueLine(words, untagged(speaker or "") or None)
         for speaker, part in zip([voice, *parts[1::2]], parts[::2], strict=True)
@@ -44,7 +47,9 @@ def tidy(text: str) -> str:
 def without_repeats(cues: Iterable[SubtitleCue]) -> Iterator[SubtitleCue]:
     """Less the lines and words that are still on screen from the cue before, as in roll-up captions."""
     before = None
-    for cue in sorted((cue for cue in cues if cue.lines), key=lambda cue: cue.span):
+    for cue in sorted(
+        (cue for cue in cues if any(line.text for line in cue.lines)), key=lambda cue: cue.span
+    ):
         follows = before and cue.span.start - before.span.end < REPEAT_SECONDS
         yield replace(cue, lines=_new_lines(before.lines, cue.lines)) if before and follows else cue
         before = cue

@@ -1,35 +1,33 @@
-"""TTML (also DFXP, EBU-TT and IMSC). Subtitle libraries drop its agents, so the XML is walked here."""
+"""TTML (also DFXP, EBU-TT and IMSC).
+
+Subtitle libraries, ttconv too, drop its agents and give up at a stray "&", so the markup is walked here.
+"""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from html import escape
+from html.parser import HTMLParser
 from itertools import groupby
 from math import inf
-from xml.parsers import expat
-
-from pysubs2.formats.ttml import TTMLFormat
 
 from index.records.spans import Span
 from index.records.subtitles import CueLine, SubtitleCue
 from retrieval.sidecars.subtitles.cues import tidy
-from retrieval.sidecars.text import quoted
+from retrieval.sidecars.subtitles.times import TIME, seconds_of
+from retrieval.sidecars.text import Skip, quoted
 
-NAMESPACE = re.compile(r"http://www\.w3\.org/(ns/ttml|2006/\d+/ttaf1)")
+NAMESPACE = re.compile(rb"http://www\.w3\.org/(ns/ttml|2006/\d+/ttaf1)")
 # The standard's own default.
-FRAME_RATE = "30"
+FRAME_RATE = 30.0
 # Real documents nest half a dozen deep.
 MAX_DEPTH = 100
-
-
-class TtmlError(ValueError):
-    def __init__(self, line: int, problem: str) -> None:
-        super().__init__(problem)
-        self.line = line
+_READINGS = "text", "textContainer", "delimiter"
 
 
 @dataclass(frozen=True)
 class _Element:
-    """Names are without their prefixes."""
+    """Names are in lower case, without their prefixes."""
 
     name: str
     attributes: dict[str, str]
@@ -52,10 +50,14 @@ class _Run:
     text: str
 
 
-def read_ttml(text: str) -> list[SubtitleCue]:
-    root = _parse(text)
+def read_ttml(text: str, skip: Skip) -> tuple[list[SubtitleCue], float]:
+    """The cues, and how long a second of their times lasts."""
+    if not (root := next(_Parser().tree(text).find("tt"), None)):
+        skip("line 1", "not TTML: it has no <tt> element.")
+        return [], 1.0
+    walk = _Walk(root, skip)
     agents = {agent.attributes.get("id"): _agent_name(agent) for agent in root.find("agent")}
-    runs = (run for body in root.find("body") for run in _runs(body, root, _Run(0, Span(0.0, inf), "", "")))
+    runs = (run for body in root.find("body") for run in walk.runs(body, _Run(0, Span(0.0, inf), "", "")))
     cues = []
     for _, grouped in groupby(runs, lambda run: run.paragraph):
         paragraph = list(grouped)
@@ -68,35 +70,37 @@ def read_ttml(text: str) -> list[SubtitleCue]:
         if lines:
             spans = [run.span for run in paragraph if run.text.strip()]
             cues.append(SubtitleCue(Span(min(spans).start, max(span.end for span in spans)), tuple(lines)))
-    return cues
+    return cues, walk.pace
 
 
-def _parse(text: str) -> _Element:
-    parser = expat.ParserCreate()
-    path = [_Element("", {}, 0)]
+class _Parser(HTMLParser):
+    """It forgives what editing by hand does to XML, and expands no entities but HTML's."""
 
-    def enter(name: str, attributes: dict[str, str]) -> None:
-        if len(path) > MAX_DEPTH:
-            raise TtmlError(parser.CurrentLineNumber, "the elements are nested too deeply.")
-        plain = {key.rpartition(":")[2]: value.strip() for key, value in attributes.items()}
-        element = _Element(name.rpartition(":")[2], plain, parser.CurrentLineNumber)
-        path[-1].children.append(element)
-        path.append(element)
+    CDATA_CONTENT_ELEMENTS = RCDATA_CONTENT_ELEMENTS = ()  # type: ignore[misc]
 
-    def refuse_entity(*_: object) -> None:
-        raise TtmlError(parser.CurrentLineNumber, "declares an entity, which TTML has no use for.")
+    def tree(self, text: str) -> _Element:
+        self._path = [_Element("", {}, 0)]
+        cdata = re.compile(r"<!\[(?:CDATA\[([^\]]*)\]\]>)?")
+        self.feed(cdata.sub(lambda section: escape(section[1] or ""), text))
+        return self._path[0]
 
-    parser.StartElementHandler, parser.EndElementHandler = enter, lambda _: path.pop()
-    parser.CharacterDataHandler = lambda data: path[-1].children.append(data)
-    parser.EntityDeclHandler = refuse_entity
-    try:
-        # Blank lines above the declaration are not XML, but they must keep their place in the count.
-        parser.Parse(re.sub(r"\A(\s*)<\?xml[^>]*>", r"\1", text), True)
-    except expat.ExpatError as error:
-        raise TtmlError(error.lineno, f"not well-formed XML: {expat.ErrorString(error.code)}.") from error
-    if root := next(path[0].find("tt"), None):
-        return root
-    raise TtmlError(1, "not TTML: it has no <tt> element.")
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        name = tag.rpartition(":")[2]
+        if name == "p":
+            self.handle_endtag(name)
+        plain = {key.rpartition(":")[2]: (value or "").strip() for key, value in attrs}
+        self._path[-1].children.append(element := _Element(name, plain, self.getpos()[0]))
+        if name != "br" and len(self._path) < MAX_DEPTH:
+            self._path.append(element)
+
+    def handle_endtag(self, tag: str) -> None:
+        for depth in reversed(range(1, len(self._path))):
+            if self._path[depth].name == tag.rpartition(":")[2]:
+                del self._path[depth:]
+                return
+
+    def handle_data(self, data: str) -> None:
+        self._path[-1].children.append(data)
 
 
 def _agent_name(agent: _Element) -> str:
@@ -107,36 +111,68 @@ def _agent_name(agent: _Element) -> str:
     return tidy(text) or agent.attributes.get("id", "")
 
 
-def _runs(element: _Element, root: _Element, outer: _Run) -> Iterator[_Run]:
-    """The text within an element, each piece with the time and the agent that it inherits."""
-    begin, end, length = (_seconds(element, key, root) for key in ("begin", "end", "dur"))
-    start = outer.span.start + (begin or 0.0)
-    ends = (outer.span.end, inf if end is None else outer.span.start + end, start + (length or inf))
-    paragraph = id(element) if element.name == "p" else outer.paragraph
-    here = _Run(paragraph, Span(start, min(ends)), element.attributes.get("agent", outer.agent), "")
-    for child in element.children:
-        if isinstance(child, str) or child.name == "br":
-            text = child.replace("\n", " ") if isinstance(child, str) else "\n"
-            yield _Run(paragraph, here.span, here.agent, text)
-        elif child.name in ("div", "p", "span"):
-            yield from _runs(child, root, here)
+class _Walk:
+    def __init__(self, root: _Element, skip: Skip) -> None:
+        self._skip, given = skip, root.attributes
+        self._frames, above, below = _numbers(given.get("framerate"), FRAME_RATE) + _numbers(
+            given.get("frameratemultiplier"), 1.0, 1.0
+        )
+        # Only a timecode that drops no frames runs slower than the clock.
+        slow = (given.get("timebase"), given.get("dropmode", "nonDrop")) == ("smpte", "nonDrop")
+        self.pace = below / above if slow else 1.0
+        frame = below / above / self._frames / self.pace
+        per_frame = _numbers(given.get("subframerate"), 1.0)[0]
+        ticks = _numbers(given.get("tickrate"), per_frame / frame if "framerate" in given else 1.0)[0]
+        self._units = {"h": 3600.0, "m": 60.0, "s": 1.0, "ms": 0.001, "f": frame, "t": 1 / ticks}
+        # Timecodes that may jump are labels, and do not count from the element around them.
+        self._labels = (given.get("timebase"), given.get("markermode")) == ("smpte", "discontinuous")
+        styles = (style.attributes for style in root.find("style"))
+        self._ruby_styles = {style.get("id") for style in styles if style.get("ruby") in _READINGS}
+
+    def runs(self, element: _Element, outer: _Run) -> Iterator[_Run]:
+        """The text within an element, each piece with the time and the agent that it inherits."""
+        given = element.attributes
+        if given.get("ruby") in _READINGS or self._ruby_styles.intersection(given.get("style", "").split()):
+            return
+        try:
+            span = self._span(given, outer.span)
+        except ValueError as error:
+            self._skip(f"line {element.line}", str(error))
+            return
+        paragraph = id(element) if element.name == "p" else outer.paragraph
+        here = _Run(paragraph, span, given.get("agent", outer.agent), "")
+        for child in element.children:
+            if isinstance(child, str) or child.name == "br":
+                yield replace(here, text=child.replace("\n", " ") if isinstance(child, str) else "\n")
+            elif child.name in ("div", "p", "span"):
+                yield from (runs := list(self.runs(child, here)))
+                if given.get("timecontainer") == "seq":
+                    # The next child's times count from this one's end, though it may show nothing.
+                    ends = [run.span.end for run in runs if run.span.end < span.end or run.text.strip()]
+                    here = replace(here, span=Span(max(ends, default=here.span.start), span.end))
+        yield replace(here, span=span)
+
+    def _span(self, given: dict[str, str], outer: Span) -> Span:
+        begin, end, length = (self._seconds(given.get(key)) for key in ("begin", "end", "dur"))
+        if begin is not None and end is not None and end < begin:
+            raise ValueError("the end comes before the start.")
+        base = 0.0 if self._labels else outer.start
+        start = outer.start if begin is None else base + begin
+        ends = outer.end, inf if end is None else base + end, inf if length is None else start + length
+        return Span(start, max(start, min(ends)))
+
+    def _seconds(self, time: str | None) -> float | None:
+        if time is None:
+            return None
+        if frames := re.fullmatch(r"(\d{1,4}:\d\d:\d\d)[:;](\d{1,3})(\.\d+)?", time):
+            return seconds_of(frames[1]) + int(frames[2]) / self._frames
+        if count := re.fullmatch(r"(\d{1,20}(?:\.\d+)?)(h|ms?|s|f|t)", time):
+            return float(count[1]) * self._units[count[2]]
+        if re.fullmatch(TIME, time):
+            return seconds_of(time)
+        raise ValueError(f"cannot read the time {quoted(time)}.")
 
 
-def _seconds(element: _Element, key: str, root: _Element) -> float | None:
-    if (time := element.attributes.get(key)) is None:
-        return None
-    try:
-        nominal = float(root.attributes.get("frameRate", FRAME_RATE))
-        above, below = map(float, root.attributes.get("frameRateMultiplier", "1 1").split())
-        if frames := re.fullmatch(r"(\d+:\d\d:\d\d)[:;](\d+)(\.\d+)?", time):
-            clock = TTMLFormat.timestamp_to_ms(frames[1]) / 1000 + int(frames[2]) / nominal
-            # Only a timecode that drops no frames runs slower than the clock.
-            smpte = root.attributes.get("timeBase") == "smpte"
-            slow = smpte and root.attributes.get("dropMode", "nonDrop") == "nonDrop"
-            return clock * below / above if slow else clock
-        if count := re.fullmatch(r"(\d+(?:\.\d+)?)([ft])", time):
-            rate = nominal * above / below if count[2] == "f" else float(root.attributes.get("tickRate", 1))
-            return float(count[1]) / rate
-        return TTMLFormat.timestamp_to_ms(time) / 1000
-    except (ValueError, ArithmeticError, NotImplementedError) as error:
-        raise TtmlError(element.line, f"cannot read the time {quoted(time)}.") from error
+def _numbers(text: str | None, *defaults: float) -> tuple[float, ...]:
+    found = tuple(map(float, re.findall(r"\d{1,12}(?:\.\d{1,12})?", text or "")))
+    return found if len(found) == len(defaults) and all(found) else defaults

@@ -1,13 +1,16 @@
+import json
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from index.errors import RetrieveError
 from retrieval.names.labels import label_mentions
+from retrieval.options import Options
 from retrieval.sidecars import text
-from retrieval.sidecars.speakers.files import read_speakers, videos_covered
+from retrieval.sidecars.speakers.files import given_turns, videos_covered
 
 VIDEO = Path("nowhere/news at ten.mp4")
 TURNS = [(1.5, 4.25, "José Núñez"), (4.25, 70.5, "Ann Lee"), (70.5, 1080.5, "SPEAKER 00")]
@@ -25,8 +28,12 @@ def save(folder, name, content, encoding="utf-8"):
     return folder / name
 
 
-def turns_in(path, video=VIDEO):
-    turns = read_speakers(video, path)
+def read_speakers(video, path, encoding=None):
+    return given_turns(video, Options(speakers=path, encoding=encoding))
+
+
+def turns_in(path, video=VIDEO, encoding=None):
+    turns = read_speakers(video, path, encoding)
     return [(turn.span.start, turn.span.end, turn.label.replace("_", " ")) for turn in turns]
 
 
@@ -34,7 +41,9 @@ def turns_in(path, video=VIDEO):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize(("name", "content"), [("a.rttm", RTTM), ("a.CSV", CSV)], ids=["rttm", "csv"])
 def test_encodings_and_line_ends_change_nothing(tmp_path, name, content, encoding, line_end):
-    assert turns_in(save(tmp_path, name, content.replace("\n", line_end), encoding)) == TURNS
+    assert (
+        turns_in(save(tmp_path, name, content.replace("\n", line_end), encoding), encoding="cp1252") == TURNS
+    )
 
 
 @pytest.mark.parametrize(
@@ -128,3 +137,39 @@ def test_one_videos_speakers_never_name_anothers(tmp_path):
         videos_covered(rttm, [other, Path("sport.mp4")])
     with pytest.raises(RetrieveError, match="does not say which video"):
         videos_covered(save(tmp_path, "a.csv", CSV), [VIDEO, other])
+
+
+def test_a_file_for_one_other_video_is_not_applied(tmp_path, caplog):
+    rttm = save(tmp_path, "a.rttm", RTTM)
+    with pytest.raises(RetrieveError, match=r"no turns for weather\.mp4, but for 'news_at_ten'"):
+        videos_covered(rttm, [Path("weather.mp4")])
+    (tmp_path / "news at ten.mp4").touch()
+    assert read_speakers(tmp_path / "a.mp4", None) is None
+    assert "has no turns" in caplog.text
+
+
+def test_a_namesake_in_another_folder_gets_no_speakers(tmp_path):
+    rows = "video,start,end,name\n2019/a.mp4,1,2,Ann Lee\n2020/a.mp4,3,4,Bo Yu\n"
+    table, videos = save(tmp_path, "a.csv", rows), [Path(f"/tv/{year}/a.mp4") for year in (2019, 2020, 2021)]
+    assert videos_covered(table, videos) == videos[:2]
+    assert turns_in(table, videos[1]) == [(3, 4, "Bo Yu")]
+    with pytest.raises(RetrieveError, match="no turns"):
+        videos_covered(
+            save(tmp_path, "b.csv", "video,start,end,name\na,1,2,Ann Lee"), videos[:1], others=videos
+        )
+
+
+def test_a_faulty_line_beside_the_video_costs_only_itself(tmp_path, caplog):
+    save(tmp_path, "a.rttm", RTTM.replace("66.25", "long"))
+    assert turns_in(None, tmp_path / "a.mp4") == TURNS[::2]
+    assert "a.rttm, line 2: skipped" in caplog.text
+
+
+def test_whisperx_json_a_workbook_and_milliseconds_give_the_same_turns(tmp_path):
+    segments = [{"start": start, "end": end, "text": "", "speaker": name} for start, end, name in TURNS]
+    assert turns_in(save(tmp_path, "a.json", json.dumps({"segments": segments}))) == TURNS
+    book = openpyxl.Workbook()
+    for row in ("Start (ms)", "end_ms", "Speaker"), *((a * 1000, b * 1000, name) for a, b, name in TURNS):
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert turns_in(tmp_path / "a.xlsx") == TURNS

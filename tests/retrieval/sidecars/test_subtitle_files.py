@@ -7,8 +7,11 @@ from hypothesis import strategies as st
 
 from index.errors import RetrieveError
 from retrieval.names.utterances import find_utterances
+from retrieval.options import Options
 from retrieval.sidecars.subtitles.cues import without_repeats
 from retrieval.sidecars.subtitles.files import read_cues, track_cues
+from retrieval.sidecars.subtitles.times import seconds_of
+from retrieval.sidecars.subtitles.tracks import sidecar_tracks
 from tests.retrieval.media.recordings import play, record
 
 SAID = [(1, 3, "René Vasseur", "Fish & chips, twice."), (3, 5, "Ann Lee", "Of course.")]
@@ -64,7 +67,12 @@ TTML = """\
   </div></body>
 </tt>
 """
-FILES = {"srt": SRT, "vtt": VTT, "ass": ASS, "ttml": TTML}
+JSON = """\
+{"segments": [
+{"start": 1.0, "end": 3, "text": " Fish & chips, twice.", "speaker": "René Vasseur"},
+{"start": "00:00:03,000", "end": "5.0", "text": " Of course.", "speaker": "Ann Lee"}]}
+"""
+FILES = {"json": JSON, "srt": SRT, "vtt": VTT, "ass": ASS, "ttml": TTML}
 ROLL_UP = {1: ">> ANN LEE: GOOD EVENING", 2: "AND WELCOME.", 3: ">> REPORTER: THANKS."}
 
 
@@ -77,7 +85,7 @@ def said_in(cues):
 
 def read(folder, suffix, content, encoding="utf-8"):
     (folder / f"a.{suffix}").write_bytes(content.encode(encoding))
-    return read_cues(folder / f"a.{suffix}")
+    return read_cues(folder / f"a.{suffix}", "cp1252")
 
 
 @pytest.mark.parametrize(("encoding", "line_end"), [("utf-8", "\n"), ("utf-16", "\r\n"), ("cp1252", " \r")])
@@ -95,13 +103,102 @@ def test_every_format_gives_the_same_words_and_speakers(tmp_path, suffix, encodi
         ("vtt", "00:03.000 align", "soon align", 6),
         ("ass", "0:00:05.00", "0:00", 6),
         ("ttml", "50f", "fifty", 10),
-        ("ttml", "</span><br/>", "<br/>", 11),
-        ("ttml", "<tt ", '<!DOCTYPE tt [<!ENTITY a SYSTEM "other.txt">]><tt ', 2),
+        ("ttml", 'dur="50f"', 'end="0.1s"', 10),
     ],
 )
-def test_unreadable_line_is_reported_with_its_number(tmp_path, suffix, right, wrong, line):
-    with pytest.raises(RetrieveError, match=rf"a\.{suffix}, line {line}: "):
-        read(tmp_path, suffix, FILES[suffix].replace(right, wrong))
+def test_a_faulty_cue_is_skipped_and_its_line_given(tmp_path, caplog, suffix, right, wrong, line):
+    said = said_in(read(tmp_path, suffix, FILES[suffix].replace(right, wrong)))
+    assert said in ([SAID[0]], [SAID[1]])
+    assert f"a.{suffix}, line {line}: skipped" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("</span><br/>", "<br>"),
+        ("&amp;", "&"),
+        ("chips,", "<![CDATA[chips,]]>"),
+        ("twice.", 'twice.<span tts:ruby="text">furigana</span>'),
+        ("<tt ", '<!DOCTYPE tt [<!ENTITY a SYSTEM "other.txt">]><tt '),
+        ('ttp:tickRate="1000"', 'ttp:subFrameRate="40"'),
+    ],
+)
+def test_ttml_is_read_however_it_was_edited(tmp_path, right, wrong):
+    assert said_in(read(tmp_path, "ttml", TTML.replace(right, wrong))) == SAID
+
+
+def spans_and_text(cues):
+    return [(*(round(t, 2) for t in (c.span.start, c.span.end)), *(x.text for x in c.lines)) for c in cues]
+
+
+def test_a_ttml_sequence_plays_its_cues_one_after_another(tmp_path):
+    cues = '<p dur="2s">a</p> <p dur="1s"/> <p begin="1s" end="3s">b</p> <p dur="1s">c</p>'
+    ttml = f'<tt><body><div begin="10s" timeContainer="seq">{cues}</div></body></tt>'
+    assert spans_and_text(read(tmp_path, "ttml", ttml)) == [(10, 12, "a"), (14, 16, "b"), (16, 17, "c")]
+
+
+@pytest.mark.parametrize("timecode", [None, "10:00:00:00"])
+def test_non_drop_timecode_runs_slow_from_the_programmes_start(tmp_path, timecode):
+    rate = 'ttp:timeBase="smpte" ttp:frameRate="24" ttp:frameRateMultiplier="1000 1001"'
+    cues = "".join(f'<p begin="{at}:00" end="{at}:12">a</p>' for at in ("00:00:00", "10:00:05", "11:00:00"))
+    (tmp_path / "a.ttml").write_text(f"<tt {rate}><body>{cues}</body></tt>")
+    starts = [cue.span.start for cue in read_cues(tmp_path / "a.ttml", timecode=timecode)]
+    assert starts == pytest.approx([0, 36_005.005, 39_603.6], abs=0.001)
+
+
+@pytest.mark.parametrize(
+    "timing",
+    [
+        "0:1:2.5 --> 0:1:4.0",
+        "01:02.500 --> 01:04.000",
+        "00:01:02,5000000 --> 00:01:04",
+        "00:01:02:500 -> 00:01:04:000",
+        "62.5-->64.0",
+        "0:01:02.500,0:01:04.000",
+    ],
+)
+@pytest.mark.parametrize("head", ["1", "WEBVTT\n"])
+def test_times_are_read_as_tools_write_them(tmp_path, head, timing):
+    assert spans_and_text(read(tmp_path, "srt", f"{head}\n{timing}\nHello")) == [(62.5, 64, "Hello")]
+
+
+@given(st.integers(0, 10**8), st.sampled_from(",."))
+def test_a_clock_time_equals_its_milliseconds(ms, mark):
+    assert (
+        seconds_of(f"{ms // 3600000}:{ms // 60000 % 60}:{ms // 1000 % 60}{mark}{ms % 1000:03}") == ms / 1000
+    )
+
+
+@pytest.mark.parametrize("head", ["WEBVTT\n\n", ""])
+def test_spaces_numbers_and_ruby_in_a_cue(tmp_path, head):
+    texts = " \nIt was in\n2019", "<ruby>漢<rp>(</rp><rt>かん</rt>字<rt>じ</ruby>です", "7", "10 -> 20"
+    blocks = (f"{n}\n00:00:0{n}.000 --> 00:00:0{n}.500\n{text}\n\n" for n, text in enumerate(texts, 1))
+    lines = [found[2:] for found in spans_and_text(read(tmp_path, "vtt", head + "".join(blocks)))]
+    assert lines == [("It was in", "2019"), ("漢字です",), ("7",), ("10 -> 20",)]
+
+
+def test_ebu_stl_is_read_without_its_comments_or_its_faulty_cues(tmp_path, caplog):
+    def block(number, start, end, text, comment=0):
+        times = bytes([10, 0, start, 0, 10, 0, end, 12])
+        return bytes([0, number, 0, 255, 0, *times, 20, 2, comment]) + text.ljust(112, b"\x8f")
+
+    blocks = [
+        block(1, 5, 6, b"\x0d\x0b\x0bRen\xc2e is\x0a\x0a\x8a\x8a\x0d\x0b\x0bhere."),
+        block(2, 7, 8, b"Check this.", comment=1),
+        block(3, 9, 2, b"Backwards."),
+        block(4, 1, 2, b"Earlier."),
+    ]
+    (tmp_path / "a.stl").write_bytes(b"850STL25.0110009".ljust(1024) + b"".join(blocks))
+    expected = [(36_005, 36_006.48, "René is", "here."), (36_001, 36_002.48, "Earlier.")]
+    assert spans_and_text(read_cues(tmp_path / "a.stl")) == expected
+    assert "subtitle 3: skipped" in caplog.text
+
+
+def test_a_sidecar_that_cannot_be_read_leaves_the_others(tmp_path, caplog):
+    (tmp_path / "a.vtt").write_bytes(bytes(range(32)) * 9)
+    (tmp_path / "a.en.srt").write_text(SRT, "utf-8")
+    assert [said_in(track.cues) for track in sidecar_tracks(tmp_path / "a.mp4", Options())] == [SAID]
+    assert "a.vtt" in caplog.text
 
 
 @given(
@@ -146,9 +243,13 @@ def test_subtitles_inside_a_video_keep_their_speakers(tmp_path, suffix):
     assert played.recording.lost == ()
 
 
-def caption_codes(line):
+def caption_codes(line, channel=1):
     """Roll up two rows, return, then the text, each byte with odd parity."""
-    data = b"\x14\x25\x14\x2d\x14\x70" + line.encode() + bytes(len(line) % 2)
+    data = (
+        b"\x14\x25\x14\x2d\x14\x70".replace(b"\x14", b"\x14" if channel == 1 else b"\x1c")
+        + line.encode()
+        + bytes(len(line) % 2)
+    )
     data = bytes(byte | 0x80 * (byte.bit_count() % 2 == 0) for byte in data)
     return [data[at : at + 2] for at in range(0, len(data), 2)]
 
@@ -168,6 +269,15 @@ def test_closed_captions_beside_the_video_are_read(tmp_path):
         f"00:00:0{time};00  {b''.join(caption_codes(text)).hex(' ', 2)}" for time, text in ROLL_UP.items()
     ]
     assert_rolled_up(read(tmp_path, "scc", "\n".join(["Scenarist_SCC V1.0", *lines])))
+
+
+@pytest.mark.parametrize(("mark", "start"), [(";", 3540), (":", 3543.54)])
+def test_scc_keeps_time_for_an_hour_and_leaves_the_second_channel_out(tmp_path, mark, start):
+    codes = b"".join(caption_codes("HELLO") + caption_codes("HOLA", channel=2)).hex(" ", 2)
+    lines = [f"00:{minute}:00{mark}00\t{codes}" for minute in ("00", "01", "59")]
+    cues = read(tmp_path, "scc", "\n".join(["Scenarist_SCC V1.0", *lines]))
+    assert {line.text for cue in cues for line in cue.lines} == {"HELLO"}
+    assert cues[-1].span.start == pytest.approx(start, abs=0.15)
 
 
 def test_closed_captions_in_the_picture_are_read(tmp_path):

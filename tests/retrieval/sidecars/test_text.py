@@ -1,8 +1,10 @@
 import pytest
 
-from retrieval.sidecars.text import read_text
+from index.errors import RetrieveError
+from retrieval.sidecars.text import check_encoding, read_text
 
 SPOKEN = [
+    ("cp1252", "Renée Noël : Bonsoir à tous, le gouvernement a approuvé le budget, très attendu."),
     ("cp1250", "Łukasz Wałęsa: Dzień dobry państwu, zaczynamy wieczorne wydanie wiadomości. Proszę usiąść."),
     ("cp1250", "Jiří Dvořák: Dobrý večer, vítejte u zpráv. Vláda dnes schválila rozpočet na příští rok."),
     ("cp1251", "Анна Петрова: Добрый вечер, в эфире новости. Правительство сегодня утвердило бюджет."),
@@ -15,6 +17,7 @@ SPOKEN = [
     ("cp932", "田中花子：こんばんは、ニュースの時間です。政府は今日、来年の予算を承認しました。"),
 ]
 WESTERN = ["José Núñez", "Zoë Müller", "Þórður Guðmundsson", "Renée O’Brien", "Søren Ærø", "Siân Ó Sé"]
+NAMES = [*(("cp1252", name) for name in WESTERN), ("cp1250", "Jiří Dvořák"), ("cp1254", "Ayşe Yılmaz")]
 
 
 @pytest.mark.parametrize(("encoding", "words"), SPOKEN)
@@ -25,8 +28,23 @@ def test_subtitles_in_a_national_code_page_keep_their_letters(tmp_path, encoding
 
 
 @pytest.mark.parametrize("case", [str, str.upper])
-@pytest.mark.parametrize("name", WESTERN)
-def test_one_western_name_is_not_taken_for_another_script(tmp_path, name, case):
+@pytest.mark.parametrize(("encoding", "name"), NAMES)
+def test_a_name_keeps_its_letters_or_gets_a_message_that_an_encoding_settles(tmp_path, encoding, name, case):
     text = case(f"start,end,name\n1,2,{name}\n")
-    (tmp_path / "a.csv").write_bytes(text.encode("cp1252"))
-    assert read_text(tmp_path / "a.csv") == text
+    (tmp_path / "a.csv").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "a.csv", encoding) == text
+    try:
+        assert read_text(tmp_path / "a.csv") == text
+    except RetrieveError as error:
+        assert "--encoding" in str(error)
+
+
+def test_a_code_page_that_is_given_leaves_unicode_alone(tmp_path):
+    for encoding in "utf-8", "utf-16":
+        (tmp_path / "a.csv").write_text("Jiří Dvořák", encoding)
+        assert read_text(tmp_path / "a.csv", "cp1250") == "Jiří Dvořák"
+
+
+def test_a_mistyped_encoding_is_named():
+    with pytest.raises(RetrieveError, match="'cp12500' is not"):
+        check_encoding("cp12500")

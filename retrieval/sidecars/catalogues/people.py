@@ -1,0 +1,41 @@
+"""The user's table of people: a name or an id, and columns such as party."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from index.errors import RetrieveError
+from retrieval.sidecars.table import headed, read_tables
+
+COLUMNS = {
+    "name": headed("name", "full name", "person name", "speaker name", "person", "speaker", "who"),
+    "id": headed("person id", "authority id", "uri", "wikidata", "wikidata id", "id", "identifier"),
+    "surname": headed("surname", "last name", "family name"),
+    "first name": headed("first name", "given name", "forename"),
+}
+
+
+@dataclass(frozen=True)
+class PersonRow:
+    line: int
+    name: str | None
+    # As typed: an id in the library, or an authority's URI.
+    id: str | None
+    # The other columns that hold something, by their headings as written.
+    details: dict[str, str]
+
+
+def read_people(path: Path, encoding: str | None = None) -> list[PersonRow]:
+    people = []
+    for table in read_tables(path, COLUMNS, ["name or id or surname"], encoding):
+        for row in table.rows:
+            name, given, surname = (row.cells[key] for key in ("name", "first name", "surname"))
+            # Beside a surname, "name" may head the first names.
+            if surname not in name or not name:
+                name = f"{given or name} {surname}"
+            name = " ".join(name.split())
+            if name or row.cells["id"]:
+                details = {heading: " ".join(cell.split()) for heading, cell in row.others.items() if cell}
+                people.append(PersonRow(row.line, name or None, row.cells["id"] or None, details))
+    if not people:
+        raise RetrieveError(f"{path}: lists nobody. Give each row a name or an id.")
+    return people
