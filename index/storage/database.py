@@ -1,4 +1,4 @@
-"""The library's SQLite file: opening it, upgrading it and changing it all or nothing."""
+"""The library's SQLite file: reading it, and changing it all or nothing."""
 
 import json
 import sqlite3
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from index.errors import RetrieveError
-from index.storage.migrations import MIGRATIONS
+from index.storage import disk
 
 FILE_NAME = "library.sqlite"
 # A writer waits this long for another. Regrouping a very large library takes many minutes.
@@ -27,7 +27,16 @@ def listed(values: Iterable[object]) -> str:
 class Database(sqlite3.Connection):
     folder: Path
     # Whether this is an empty database in memory, because the library does not exist yet.
-    is_stand_in: bool
+    is_stand_in = False
+    # For a library that can only be read: why, and the state of its files when it was opened.
+    refusal: str | None = None
+    state: object = None
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether it has to be opened again to show what the library now holds."""
+        file = self.folder / FILE_NAME
+        return file.exists() if self.is_stand_in else bool(self.refusal) and self.state != disk.state_of(file)
 
     def value(self, sql: str, *parameters: object) -> Any:
         """The first column of the first row, or None."""
@@ -70,6 +79,8 @@ class Database(sqlite3.Connection):
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One transaction, during which nobody else writes and everybody may read."""
+        if self.refusal:
+            raise RetrieveError(self.refusal)
         with explained(self.folder), self:
             self.run_in_turn("BEGIN IMMEDIATE")
             yield
@@ -88,57 +99,15 @@ def explained(folder: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
-        code = getattr(error, "sqlite_errorname", "")
+        code = disk.error_code(error)
         if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             advice = "Restore it from a backup, or index into a new library."
-        elif code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        elif code.startswith(disk.FULL):
             advice = "Nothing is lost. If the disk is full, make room and run the same command again."
-        elif code.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")):
+        elif code.startswith((*disk.BARRED, "SQLITE_BUSY")):
             advice = "Check that you may write there and that no other program holds it."
         else:
             raise
         raise RetrieveError(f"{folder / FILE_NAME}: {error}. {advice}") from error
     except OSError as error:
         raise RetrieveError(f"{error.filename or folder}: {error.strerror}.") from error
-
-
-def connect(folder: Path, create: bool) -> Database:
-    """Open the library in `folder`. Unless told to create it, a missing one reads as empty."""
-    file = folder / FILE_NAME
-    with explained(folder):
-        if create and not file.exists():
-            # Faces and voices are biometric data. SQLite's side files take the main file's mode.
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            file.touch(mode=0o600)
-        place = file if file.exists() else ":memory:"
-        db = sqlite3.connect(place, WAIT_STEP_SECONDS, isolation_level=None, factory=Database)
-        db.folder, db.is_stand_in, db.row_factory = folder, place != file, sqlite3.Row
-        db.run_in_turn("PRAGMA synchronous = NORMAL")
-        db.run("PRAGMA foreign_keys = ON")
-        if db.value("PRAGMA user_version") != len(MIGRATIONS):
-            _migrate(db)
-    return db
-
-
-def _migrate(db: Database) -> None:
-    """All steps are one transaction, so an interrupted upgrade leaves the library as it was."""
-    _steps_left(db)
-    db.run_in_turn("PRAGMA journal_mode = WAL")
-    with db.writing():
-        for step in _steps_left(db):
-            if step.suffix == ".py":
-                from runpy import run_path
-
-                run_path(str(step))["migrate"](db)
-            else:
-                db.run_script(step.read_text(encoding="utf-8"))
-        db.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
-
-
-def _steps_left(db: Database) -> tuple[Path, ...]:
-    if (version := db.value("PRAGMA user_version")) > len(MIGRATIONS):
-        raise RetrieveError(
-            f"{db.folder}: a newer version of retrieve made this library. It has format {version}, and this "
-            f"version reads up to {len(MIGRATIONS)}. Upgrade retrieve to open it."
-        )
-    return MIGRATIONS[version:]

@@ -1,10 +1,12 @@
 """Face and voice vectors: stored in SQLite, and searched through FAISS files that are only a cache.
 
-A file holds one expert's vectors up to the id in its name; newer ones are searched exactly. Ids are never
-reused and whatever is found is looked up in SQLite, so a file can't disagree with it, even after a crash.
+A file holds one expert's vectors up to some id; newer ones are searched exactly. Ids are never reused, SQLite
+has the file's checksum, and whatever is found is looked up there. So a file can't disagree with it.
 """
 
+import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -65,9 +67,9 @@ def similar_figures(db: Database, expert: str, queries: Floats) -> list[list[int
 
 
 def update_files(db: Database) -> None:
-    """Write the files again if they have fallen behind. Call this in a transaction, before adding vectors."""
-    filed = min((_filed(file) for file in db.folder.glob("*.faiss")), default=0)
-    if not 0 <= _newest(db) - filed < MOST_UNFILED:
+    """Write the files again if they are behind or damaged. Call it in a transaction, before adding any."""
+    filed = db.value("SELECT min(newest) FROM vector_files") or 0
+    if _newest(db) - filed >= MOST_UNFILED or damaged_files(db):
         rebuild_files(db)
 
 
@@ -75,38 +77,45 @@ def rebuild_files(db: Database) -> None:
     delete_files(db)
     for expert in LINKING:
         if (index := _index_after(db, expert, 0)) is not None:
-            draft = db.folder / f"{expert}.faiss.part"
-            draft.touch(mode=0o600)
-            try:
-                draft.write_bytes(faiss.serialize_index(index).data)
-                draft.replace(db.folder / f"{expert}-{_newest(db)}.faiss")
-            finally:
-                draft.unlink(missing_ok=True)
+            file, data = _file_of(db, expert), faiss.serialize_index(index).data
+            file.touch(mode=0o600)
+            file.write_bytes(data)
+            db.insert("vector_files", expert=expert, newest=_newest(db), checksum=zlib.crc32(data))
 
 
 def delete_files(db: Database) -> None:
+    db.run("DELETE FROM vector_files")
     for expert in LINKING:
         for file in db.folder.glob(f"{expert}*.faiss*"):
             file.unlink()
+
+
+def damaged_files(db: Database) -> list[Path]:
+    """Those that are missing, or are not as they were written."""
+    experts = db.column("SELECT expert FROM vector_files")
+    return [_file_of(db, expert) for expert in experts if not _checked(db, expert)[1]]
 
 
 def _newest(db: Database) -> int:
     return int(db.value("SELECT seq FROM sqlite_sequence WHERE name = 'vectors'") or 0)
 
 
-def _filed(file: Path) -> int:
-    number = file.stem.rpartition("-")[2]
-    return int(number) if number.isdecimal() else 0
+def _file_of(db: Database, expert: str) -> Path:
+    return db.folder / f"{expert}.faiss"
+
+
+def _checked(db: Database, expert: str) -> tuple[int, bytes]:
+    """The newest id in a file, and its bytes. Nothing if it is damaged, or is just being replaced."""
+    for newest, checksum in db.rows("SELECT newest, checksum FROM vector_files WHERE expert = ?", expert):
+        with suppress(OSError):
+            if zlib.crc32(data := _file_of(db, expert).read_bytes()) == checksum:
+                return newest, data
+    return 0, b""
 
 
 def _read(db: Database, expert: str) -> tuple[int, Any]:
-    for file in db.folder.glob(f"{expert}-*.faiss"):
-        if 0 < _filed(file) <= _newest(db):
-            try:
-                return _filed(file), faiss.deserialize_index(np.fromfile(file, np.uint8))
-            except (OSError, RuntimeError, MemoryError):
-                continue  # Damaged, or just replaced: SQLite has the same vectors.
-    return 0, None
+    filed, data = _checked(db, expert)
+    return filed, faiss.deserialize_index(np.frombuffer(data, np.uint8)) if data else None
 
 
 def _index_after(db: Database, expert: str, filed: int) -> Any:

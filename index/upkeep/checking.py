@@ -8,6 +8,7 @@ from index.query.scope import Scope, list_videos
 from index.storage.database import Database
 from index.storage.serialisation import load_analysis
 from index.storage.spots import figure_spots
+from index.storage.vectors import damaged_files
 
 # What each query counts, which should be nothing.
 _RULES = {
@@ -26,6 +27,10 @@ class Checkup:
     problems: tuple[str, ...]
     # Not a fault of the library: their hits can still be searched.
     offline: tuple[Path, ...]
+    # FAISS files that were damaged or missing. Searches do without them, so no hit was hidden.
+    damaged: tuple[Path, ...] = ()
+    # False if the library can only be read.
+    rebuilt: bool = True
 
 
 def check_library(db: Database) -> Checkup:
@@ -43,4 +48,5 @@ def check_library(db: Database) -> Checkup:
         hits = sum(map(len, figure_spots(db, video.id).values()))
         if hits != sum(len(figure.appearances) for figure in programme.figures):
             problems.append(f"{video.path}: its hits differ from its analysis. Index it with --force.")
-    return Checkup(tuple(problems), tuple(video.path for video in videos if not video.path.exists()))
+    offline = tuple(video.path for video in videos if not video.path.exists())
+    return Checkup(tuple(problems), offline, tuple(damaged_files(db)), rebuilt=not db.refusal)

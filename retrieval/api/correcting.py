@@ -1,11 +1,8 @@
-"""The methods with which a user says who is who, and keeps the library in order."""
-
-from __future__ import annotations
+"""The methods with which a user says who is who."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from index.corrections import log
 from index.errors import RetrieveError
@@ -14,17 +11,13 @@ from index.query.finding import find_people, find_person
 from index.records.answers import Edit, Failure, Hit, Person, Role, Video
 from index.records.remains import Remains
 from index.storage.database import Database
-from index.upkeep import files
-from retrieval.api.opening import Opening
+from retrieval.api.keeping import Keeping
 from retrieval.options import Options
-
-if TYPE_CHECKING:
-    from index.upkeep.checking import Checkup
 
 _DEFAULTS = Options()
 
 
-class Correcting(Opening):
+class Correcting(Keeping):
     # The edit that this object made last. Its number is what `undo` takes.
     last_edit: Edit | None = None
 
@@ -127,26 +120,6 @@ class Correcting(Opening):
             remains = forget_person(db, find_person(db, who), always, usage_of)
         shred(db)
         return remains
-
-    def remove(self, paths: Iterable[Path | str]) -> None:
-        """Take videos, or the records of their failure, out of the library. Their files are not touched."""
-        with self._writing() as db:
-            files.remove_paths(db, map(Path, paths))
-
-    def check(self) -> Checkup:
-        """Verify the library and rebuild its FAISS files."""
-        from index.corrections.shredding import shred
-        from index.storage.vectors import rebuild_files
-        from index.upkeep.checking import check_library
-
-        if not self.exists:
-            raise RetrieveError(f"{self.folder}: there is no library here.")
-        with self._reading() as db:
-            checkup = check_library(db)
-        shred(db)
-        with self._writing() as db:
-            rebuild_files(db)
-        return checkup
 
     @contextmanager
     def _editing(self, create: bool = False) -> Iterator[Database]:

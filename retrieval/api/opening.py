@@ -6,12 +6,10 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-from index.storage.database import FILE_NAME, Database, connect
-
-if TYPE_CHECKING:
-    pass
+from index.storage.connecting import connect
+from index.storage.database import FILE_NAME, Database
 
 
 class Opening:
@@ -40,11 +38,11 @@ class Opening:
         return os.path.exists(self.folder / FILE_NAME)  # noqa: PTH110 - Path.exists raises if access is denied
 
     def _db(self, create: bool = False) -> Database:
-        # Until the file exists, the connection is to an empty stand-in.
-        if self._connection is None or self._connection.is_stand_in:
+        known = self._connection
+        if known is None or known.is_stale or (create and (known.is_stand_in or known.refusal)):
             self.close()
-            self._connection = connect(self.folder, create)
-        return self._connection
+            self._connection = known = connect(self.folder, create)
+        return known
 
     @contextmanager
     def _reading(self) -> Iterator[Database]:
@@ -53,5 +51,7 @@ class Opening:
 
     @contextmanager
     def _writing(self, create: bool = False) -> Iterator[Database]:
+        if self._connection and self._connection.refusal:
+            self.close()  # There may be room by now.
         with (db := self._db(create)).writing():
             yield db

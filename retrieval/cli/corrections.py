@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from retrieval.api import Hit, Library, Options, Query, RetrieveError, Role, Scope, Video
-from retrieval.cli.flags import JsonFlag, LibraryFlag, ModelsFlag, Who
-from retrieval.cli.output import clock, counted, form_of, label, person_row, print_table, say, show
-from retrieval.exports.fields import edit_fields
+from retrieval.api import Hit, Library, NobodyFound, Options, Person, Query, RetrieveError, Role, Scope, Video
+from retrieval.cli import history
+from retrieval.cli.flags import LibraryFlag, ModelsFlag, Who
+from retrieval.cli.output import clock, counted, person_row, print_table, say
 
 # A time copied from the table is rounded to a tenth of a second.
 ROUNDING_SECONDS = 0.051
@@ -31,7 +31,7 @@ def enroll(
     cast = {name: files} if files else cast_in(Path(name))
     with Library(library) as opened:
         enrolled, failures = opened.enroll(cast, Options(models=models))
-    print_table([person_row(person) for person in enrolled])
+    _show_edited(opened, *enrolled)
     if unseen := sum(not person.videos for person in enrolled):
         say(f"{counted(unseen, 'person', 'people')} not found so far. Videos indexed later are searched too.")
     for failure in failures:
@@ -41,20 +41,46 @@ def enroll(
 
 def name(
     who: Who,
-    name: Annotated[str, Argument(metavar="NAME", help="Replaces any name that they have.")],
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Replaces any name that they have.")] = None,
     alias: Annotated[
         list[str] | None, Option(metavar="NAME", help="Another name to find them by. Repeatable.")
     ] = None,
+    remove_alias: Annotated[
+        list[str] | None, Option(metavar="NAME", help="An alias to take off. Repeatable.")
+    ] = None,
+    description: Annotated[
+        str | None, Option(metavar="TEXT", help='What they are. "" takes the description off.')
+    ] = None,
+    authority: Annotated[
+        str | None, Option("--id", metavar="URI", help='Their id in an authority file. "" takes it off.')
+    ] = None,
     library: LibraryFlag = None,
 ) -> None:
-    """Name a person, or correct their name."""
+    """Give or correct a person's name, aliases, description or authority id."""
+    if name is None and description is None and authority is None and not (alias or remove_alias):
+        raise typer.BadParameter("Give a name, or --alias, --remove-alias, --description or --id.")
     with Library(library) as opened:
-        person = opened.name(who, name, alias or ())
-        print_table([person_row(person)])
-        try:
-            opened.person(name)
-        except RetrieveError:
-            say("Someone else has this name too. If they are one person, join them with `retrieve merge`.")
+        changes = {"description": description, "authority": authority}
+        person = opened.name(who, name, alias or (), remove_aliases=remove_alias or (), **changes)
+        _show_edited(opened, person)
+        for what, given in (("name", name), ("id", authority)):
+            if given and _is_shared(opened, given):
+                say(f"Someone else has this {what} too. If they are one person, use `retrieve merge`.")
+
+
+def unname(who: Who, library: LibraryFlag = None) -> None:
+    """Take off a wrong name, and keep it from coming back."""
+    with Library(library) as opened:
+        _show_edited(opened, opened.unname(who))
+
+
+def ignore(
+    people: Annotated[list[str], Argument(metavar="PERSON...", help="Ids or names.")],
+    library: LibraryFlag = None,
+) -> None:
+    """Hide someone who is nobody, such as a puppet or a passer-by, in later videos too."""
+    with Library(library) as opened:
+        _show_edited(opened, *opened.ignore(*people))
 
 
 def merge(
@@ -63,7 +89,7 @@ def merge(
 ) -> None:
     """Say that several people are one."""
     with Library(library) as opened:
-        print_table([person_row(opened.merge(*people))])
+        _show_edited(opened, opened.merge(*people))
 
 
 def split(
@@ -84,50 +110,44 @@ def split(
     with Library(library) as opened:
         parts: list[Video | Hit] = [opened.video(path) for path in video]
         if at:
-            scope = Scope(video=str(opened.video(video[0]).path))
-            hits = opened.query(who, Query(roles=(role,) if role else (), scope=scope))
+            hits = [hit for hit in _hits_in(opened, who, video[0]) if role in (None, hit.role)]
             parts = [hit for time in at for hit in _hits_at(hits, _seconds(time))]
-        print_table([person_row(opened.split(who, parts))])
+        _show_edited(opened, opened.split(who, parts))
 
 
-def undo(library: LibraryFlag = None) -> None:
-    """Take back the last enroll, name, merge or split."""
-    with Library(library) as opened:
-        edit = opened.undo()
-    say(f"Undid: {' '.join(filter(None, (edit.kind, edit.person, ', '.join(edit.names))))}.")
-
-
-def edits(as_json: JsonFlag = False, library: LibraryFlag = None) -> None:
-    """List what users have said, latest first."""
-    with Library(library) as opened:
-        log = opened.edits()
-    rows: list[dict[str, object]] = [
-        {
-            "When": f"{edit.made.astimezone():%Y-%m-%d %H:%M}",
-            "Edit": edit.kind,
-            "Person": edit.person,
-            "Names": ", ".join(edit.names),
-        }
-        for edit in log
-    ]
-    show(form_of(as_json, as_csv=False), map(edit_fields, log), rows)
-    if not log:
-        raise RetrieveError("No edits.")
-
-
-def forget(
+def role(
     who: Who,
-    yes: Annotated[bool, Option("--yes", "-y", help="Don't ask first.")] = False,
+    role: Annotated[Role, Argument(metavar="ROLE", help="speaking, silent or offscreen.")],
+    video: Annotated[Path, Option("--video", metavar="VIDEO", readable=False, help="A path or a file name.")],
+    at: Annotated[
+        list[str], Option(metavar="TIME", help="The hit at these seconds, or H:MM:SS. Repeatable.")
+    ],
     library: LibraryFlag = None,
 ) -> None:
-    """Erase a person's face, voice, words and name for good."""
+    """Correct the role that a person has in a hit."""
     with Library(library) as opened:
-        person = opened.person(who)
-        if not yes:
-            say(f"This erases {label(person)}, in {counted(person.videos, 'video')}, and cannot be undone.")
-            typer.confirm("Forget them?", abort=True, err=True)
-        opened.forget(person.id)
-    say(f"{person.id} is forgotten.")
+        hits = _hits_in(opened, who, video)
+        # Someone may be seen and heard off screen at once. Then the hit that is seen is meant.
+        meant = [max(_hits_at(hits, _seconds(time)), key=lambda hit: hit.role != "offscreen") for time in at]
+        _show_edited(opened, opened.role(who, role, meant))
+
+
+def _show_edited(opened: Library, *people: Person) -> None:
+    print_table([person_row(person) for person in people])
+    if opened.last_edit:
+        say(f"`retrieve undo {opened.last_edit.number}` takes this back.")
+
+
+def _is_shared(opened: Library, who: str) -> bool:
+    try:
+        opened.person(who)
+    except NobodyFound as error:
+        return len(error.choices) > 1
+    return False
+
+
+def _hits_in(opened: Library, who: str, video: Path) -> list[Hit]:
+    return opened.query(opened.person(who).id, Query(scope=Scope(video=str(opened.video(video).path))))
 
 
 def _seconds(time: str) -> float:
@@ -142,4 +162,6 @@ def _hits_at(hits: list[Hit], seconds: float) -> list[Hit]:
     raise RetrieveError(f"They have no hit at {clock(seconds)} in that video.")
 
 
-COMMANDS: tuple[Callable[..., None], ...] = (enroll, name, merge, split, undo, edits, forget)
+COMMANDS: tuple[Callable[..., None], ...] = (
+    enroll, name, unname, ignore, merge, split, role, *history.COMMANDS
+)  # fmt: skip

@@ -1,12 +1,16 @@
 """The photos and voice clips that a user names people with."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
 
 from index.errors import RetrieveError
 from index.records.answers import Failure
 from index.records.evidence import Embedding
-from retrieval.batch.walking import MEDIA_SUFFIXES, find_media
+from retrieval.batch.walking import find_media
+from retrieval.media.suffixes import MEDIA_SUFFIXES
 from retrieval.models.files import ModelUnavailableError
 from retrieval.options import Options
 
@@ -15,6 +19,8 @@ PHOTO_SUFFIXES = frozenset(
 )
 # Two clear embeddings of one person are hardly ever less similar than this; those of two people mostly are.
 CLEARLY_DIFFERENT = 0.2
+# Files of someone else are left out only if the rest are this many times as many. Else nobody is enrolled.
+MAJORITY = 2
 
 
 def cast_in(folder: Path) -> dict[str, list[Path]]:
@@ -34,11 +40,20 @@ def describe_cast(
         found = [_describe(each, options) for each in find_media(paths, PHOTO_SUFFIXES | MEDIA_SUFFIXES)]
         failures += [each for each in found if isinstance(each, Failure)]
         usable = dict(each for each in found if not isinstance(each, Failure))
-        odd = [path for path in usable if _is_odd(usable[path], usable.values())]
-        failures += [
-            Failure(path, f"{path}: this is not the person in the other files of {name}.") for path in odd
-        ]
-        if agreed := [embedding for path, embedding in usable.items() if path not in odd]:
+        agreed = []
+        for expert in sorted({embedding.expert for embedding in usable.values()}):
+            groups = _people_in({path: each for path, each in usable.items() if each.expert == expert})
+            main, strays = groups[0], [path for group in groups[1:] for path in group]
+            if len(main) < MAJORITY * len(strays):
+                agreed = []
+                failures += [_mixed(name, groups)]
+                break
+            agreed += [usable[path] for path in main]
+            failures += [
+                Failure(path, f"{path}: this is not the person in the other files of {name}.")
+                for path in strays
+            ]
+        if agreed:
             embeddings[name] = agreed
     return embeddings, failures
 
@@ -58,6 +73,22 @@ def _describe(path: Path | Failure, options: Options) -> tuple[Path, Embedding] 
         return Failure(path, str(error))
 
 
-def _is_odd(embedding: Embedding, embeddings: Iterable[Embedding]) -> bool:
-    others = [other for other in embeddings if other is not embedding and other.expert == embedding.expert]
-    return bool(others) and all(embedding.vector @ other.vector < CLEARLY_DIFFERENT for other in others)
+def _people_in(embeddings: Mapping[Path, Embedding]) -> list[list[Path]]:
+    """The files in groups that each show one person, largest first."""
+    if len(paths := list(embeddings)) == 1:
+        return [paths]
+    tree = linkage(np.stack([each.vector for each in embeddings.values()]), "average", "cosine")
+    labels = fcluster(tree, 1 - CLEARLY_DIFFERENT, "distance")
+    groups = (
+        [path for path, own in zip(paths, labels, strict=True) if own == label] for label in set(labels)
+    )
+    return sorted(groups, key=lambda group: (-len(group), group))
+
+
+def _mixed(name: str, groups: Sequence[Sequence[Path]]) -> Failure:
+    sides = "; ".join(", ".join(path.name for path in group) for group in groups)
+    return Failure(
+        groups[1][0],
+        f"{groups[1][0].parent}: {name} was not enrolled, since the files show {len(groups)} people: "
+        f"{sides}. Keep those of one.",
+    )

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from index.storage import database
+from index.storage import connecting
 from retrieval import Batch, Library, Options, Query, RetrieveError
 from retrieval.exports.fields import edit_fields, hit_fields, person_fields, video_fields
 from tests.made_up import ROOT, part
@@ -123,8 +123,8 @@ def test_an_upgrade_that_is_killed_leaves_the_library_as_it_was(old, tmp_path):
         "    db.run('PRAGMA cache_size = 1'); db.run('DELETE FROM analyses'); os._exit(9)"
     )
     program = (
-        "import pathlib, sys, retrieval; from index.storage import database;"
-        "database.MIGRATIONS += (pathlib.Path(sys.argv[1]),); retrieval.Library(sys.argv[2]).people()"
+        "import pathlib, sys, retrieval; from index.storage import connecting;"
+        "connecting.MIGRATIONS += (pathlib.Path(sys.argv[1]),); retrieval.Library(sys.argv[2]).people()"
     )
     assert subprocess.run([sys.executable, "-c", program, fatal, old.folder]).returncode == 9
     assert dump(old.folder) == before
@@ -135,7 +135,7 @@ def test_a_later_migration_runs_once_and_a_newer_library_is_refused(library, mon
     library.add("one", part("a", "Ann Lee"))
     (step := tmp_path / "99_note.sql").write_text("ALTER TABLE shots ADD note TEXT;\n")
     with monkeypatch.context() as patch:
-        patch.setattr(database, "MIGRATIONS", (*database.MIGRATIONS, step))
+        patch.setattr(connecting, "MIGRATIONS", (*connecting.MIGRATIONS, step))
         for _ in range(2):
             with Library(library.folder) as upgraded:
                 assert len(upgraded.query("Ann Lee")) == 1
