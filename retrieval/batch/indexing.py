@@ -136,6 +136,7 @@ class _Run:
         # Imported while the workers are busy, and not at all for an archive that is up to date.
         from index.storage.vectors import update_files
         from index.upkeep.storing import store
+        from retrieval.names.familiarity import usage_of
 
         analysis = None
         with self._attempt(entry.path, entry.stamp):
@@ -148,8 +149,10 @@ class _Run:
         if analysis:
             with self._db.writing():
                 update_files(self._db)
-                video = store(self._db, job.file, job.recipe, *analysis)
-                planner.describe(video, entry.path, from_tags(analysis[0].recording.tags))
+                describe = partial(
+                    planner.describe, path=entry.path, tagged=from_tags(analysis[0].recording.tags)
+                )
+                video = store(self._db, job.file, job.recipe, *analysis, usage_of, describe)
                 outcome = Outcome(entry.path, Status.INDEXED, video_by_id(self._db, video))
             self._analysed.add(job.file.content)
             self._finish(outcome)
