@@ -24,9 +24,10 @@ from index.records.evidence import Evidence
 from index.records.names import name_key
 from index.records.spans import Span, intersect, total
 from retrieval.association import associate
+from retrieval.options import Options
 from retrieval.sidecars.speakers.rttm import read_rttm
 from retrieval.sidecars.speakers.speech import Speech
-from retrieval.sidecars.subtitles.tracks import tracks_beside
+from retrieval.sidecars.subtitles.tracks import sidecar_tracks
 
 # The lag at each moment, and how far each cue strays from it at most.
 CASES: dict[str, tuple[Callable[[float], float], float]] = {
@@ -80,7 +81,7 @@ def judge(evidence: Evidence, truth: Sequence[Speech]) -> Counter[str]:
 
 
 def with_subtitles(evidence: Evidence, video: Path) -> Evidence:
-    return replace(evidence, subtitles=tuple(tracks_beside(video, None)))
+    return replace(evidence, subtitles=tuple(sidecar_tracks(video, Options())))
 
 
 def main() -> None:

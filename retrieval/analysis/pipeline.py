@@ -28,8 +28,8 @@ from retrieval.media.reader import Media
 from retrieval.media.soundtrack import Soundtrack
 from retrieval.options import Options
 from retrieval.sidecars.find import is_subtitles
-from retrieval.sidecars.speakers.files import read_speakers
-from retrieval.sidecars.subtitles.tracks import tracks_beside, tracks_inside
+from retrieval.sidecars.speakers.files import given_turns
+from retrieval.sidecars.subtitles.tracks import sidecar_tracks, tracks_inside
 
 # The shares of the time gone by when the pictures are done, and when the speech has been found.
 WATCHED, LISTENED = 0.85, 0.91
@@ -89,12 +89,12 @@ def _with_words(
 def _observe(
     path: Path, media: Media, sound: Soundtrack, options: Options, workers: Executor, progress: Progress
 ) -> Evidence:
-    given = read_speakers(path, options.speakers)
-    beside = tracks_beside(path, options.speakers)
     kit = load_kit(options)
     reader = TextReader(workers) if options.captions else None
     shots, tracklets = _watch(media, sound, kit, reader, workers, progress)
     recording = media.recording
+    given = given_turns(path, options, recording.timecode)
+    beside = sidecar_tracks(path, options, recording.timecode)
 
     tracks = make_tracks(tracklets, shots, kit.synchrony, sound, workers)
     # Where a turn ends, and whether its voice needs describing, depend on whose lips make it.

@@ -21,8 +21,7 @@ from retrieval.options import Options
 if TYPE_CHECKING:
     from index.records.evidence import Evidence
     from index.records.programme import Programme
-
-    Examiner = Callable[[Path, Options, Callable[[float], None]], tuple[Evidence, Programme]]
+    from retrieval.batch.examining import Examiner
 
 # Where a recipe has the model and language. A video from before there was a recogniser has no such entry.
 ENTRY = "words"

@@ -14,7 +14,7 @@ from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 BLOCK_SECONDS = 60.0
 # The padding keeps the soft ends of words, and leaves a pause between stretches that are packed together.
 SETTINGS = VadOptions(
-    threshold=0.5, min_speech_duration_ms=150, min_silence_duration_ms=400, speech_pad_ms=250
+    threshold=0.4, min_speech_duration_ms=150, min_silence_duration_ms=400, speech_pad_ms=250
 )
 
 

@@ -23,7 +23,8 @@ from retrieval.media.soundtrack import SAMPLE_RATE
 MOST_AT_ONCE = 4
 # A window has its own language if it is this long and this sure. Otherwise it takes its neighbours'.
 OWN_LANGUAGE_SECONDS, OWN_LANGUAGE_CHANCE = 10.0, 0.9
-BEAM = 1
+# A beam search takes twice as long, so it is kept for windows whose mean log-probability is below this.
+SECOND_THOUGHTS, BEAM = -0.7, 4
 
 
 @dataclass(frozen=True)
@@ -63,17 +64,23 @@ class Whisper:
         tokenizers = [
             Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", each) for each in languages
         ]
-        results = self._model.model.generate(
-            StorageView.from_array(np.concatenate([np.asarray(each) for each in encoded])),
-            [[*each.sot_sequence, each.no_timestamps] for each in tokenizers],
-            beam_size=BEAM,
-            return_scores=True,
-            return_no_speech_prob=True,
-        )
+        results = self._decode(encoded, tokenizers, 1)
+        for n, result in enumerate(results):
+            if result.scores[0] < SECOND_THOUGHTS:
+                (results[n],) = self._decode([encoded[n]], [tokenizers[n]], BEAM)
         return [
             Hearing(tokenizer.language_code, self._words(result, tokenizer, one, length))
             for result, tokenizer, one, length in zip(results, tokenizers, encoded, seconds, strict=True)
         ]
+
+    def _decode(self, encoded: Sequence[StorageView], tokenizers: Sequence[Tokenizer], beam: int) -> list[Any]:
+        return list(self._model.model.generate(
+            StorageView.from_array(np.concatenate([np.asarray(each) for each in encoded])),
+            [[*each.sot_sequence, each.no_timestamps] for each in tokenizers],
+            beam_size=beam,
+            return_scores=True,
+            return_no_speech_prob=True,
+        ))
 
     def _knows(self, language: str) -> bool:
         has_token = self._model.hf_tokenizer.token_to_id(f"<|{language}|>") is not None

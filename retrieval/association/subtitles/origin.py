@@ -28,7 +28,10 @@ def from_origin(spans: Sequence[Span], recording: Recording) -> list[Span]:
         starts[0],
         *(after for before, after in pairwise(starts) if after - before > FRESH_START_SECONDS),
     ]
-    origin = max((first // HOUR * HOUR for first in firsts), key=inside)
+    # The first words may come just before the hour.
+    origin = max(
+        ((first + early) // HOUR * HOUR for first in firsts for early in (0, FRESH_START_SECONDS)), key=inside
+    )
     if recording.timecode:
         hours, minutes, seconds = map(int, recording.timecode[:8].split(":"))
         start = hours * HOUR + minutes * 60 + seconds
