@@ -21,7 +21,7 @@ from benchmarks import synthetic_library as synthetic
 from benchmarks.timing import Usage, retrieve
 from index.identity.scoring import EXPERTS
 from index.storage import vectors
-from index.storage.database import connect
+from index.storage.connecting import connect
 from index.storage.videos import absolute
 from retrieval import Library, Options
 from retrieval.batch.recipe import stamp_of, write_recipe

@@ -11,6 +11,7 @@ from index.records.evidence import Evidence
 from index.records.programme import Programme
 from index.storage.database import Database
 from index.storage.figures import programme_spots, save_figure
+from index.storage.on_screen import save_on_screen
 from index.storage.serialisation import save_analysis
 from index.storage.speech import save_speech
 from index.storage.spots import figure_spots, matching
@@ -43,6 +44,7 @@ def _save(db: Database, video: int, evidence: Evidence, programme: Programme) ->
     save_analysis(db, video, evidence, programme)
     save_vocabulary(db, video, evidence)
     save_speech(db, video, programme)
+    save_on_screen(db, video, evidence)
     for position, spots in enumerate(programme_spots(programme)):
         if spots:
             save_figure(db, video, position, programme.figures[position], spots)

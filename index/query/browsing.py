@@ -1,10 +1,14 @@
 """What someone who browses the library needs besides hits: totals, completions and the sources of names."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
+from itertools import islice
 
 from index.identity.naming import given_names
-from index.identity.people import ID, current, person_by_id
-from index.records.answers import Person, Video
+from index.identity.people import ID, current, person_by_id, shown_id
+from index.query.ranking import Listed, fleeting_people
+from index.records.answers import Person, Role, Sighting, Video
 from index.records.names import name_key
 from index.storage.database import IN_LIST, Database, listed
 from index.storage.videos import video_by_id
@@ -20,6 +24,8 @@ class Overview:
     people: int
     unnamed: int
     channels: tuple[str, ...]
+    # They are not among the `people`.
+    fleeting: int = 0
 
 
 @dataclass(frozen=True)
@@ -34,15 +40,28 @@ class NameSource:
 
 
 def overview(db: Database) -> Overview:
-    channels = db.rows("SELECT channel, count(*), total(seconds) FROM videos GROUP BY channel")
-    ((people, named),) = db.rows("SELECT count(*), count(name) FROM people NOT INDEXED WHERE figures > 0")
-    return Overview(
-        videos=sum(count for _, count, _ in channels),
-        seconds=sum(seconds for _, _, seconds in channels),
-        people=people,
-        unnamed=people - named,
-        channels=tuple(channel for channel, _, _ in channels if channel),
-    )
+    channels = db.column("SELECT DISTINCT channel FROM broadcasts WHERE channel != '' ORDER BY channel")
+    ((videos, seconds),) = db.rows("SELECT count(*), total(seconds) FROM videos")
+    shown = Listed(fleeting=False).sql
+    ((people, named),) = db.rows(f"SELECT count(*), count(name) FROM people NOT INDEXED WHERE {shown}")
+    return Overview(videos, seconds, people, people - named, tuple(channels), len(fleeting_people(db, None)))
+
+
+def sightings(db: Database, people: Iterable[int], videos: list[int] | None) -> dict[str, Sighting]:
+    """By id, the middle of a long, sure hit of each person, in which they are seen if they ever are."""
+    video_of, wanted = cache(lambda video: video_by_id(db, video)), None if videos is None else set(videos)
+    found = {}
+    for person in people:
+        figures = db.execute(
+            "SELECT id, video FROM figures WHERE person = ? AND video NOT NULL "
+            "ORDER BY screen_seconds DESC, speaking_seconds DESC",
+            [person],
+        )
+        for figure, video in islice((row for row in figures if wanted is None or row[1] in wanted), 1):
+            sql = """SELECT round((start + end) / 2, 1) FROM hits WHERE figure = ?
+                     ORDER BY role = ?, (end - start) * score DESC"""
+            found[shown_id(person)] = Sighting(video_of(video), db.value(sql, figure, Role.OFFSCREEN) or 0.0)
+    return found
 
 
 def complete(db: Database, typed: str, limit: int) -> list[Person]:
@@ -52,7 +71,7 @@ def complete(db: Database, typed: str, limit: int) -> list[Person]:
     else:
         starts = [f" {word}" for word in name_key(typed).split()[:MOST_WORDS]]
         tests = " AND ".join("instr(' ' || key, ?)" for _ in starts) or "0"
-        sql = f"""SELECT id FROM people WHERE id IN (SELECT person FROM names WHERE {tests})
+        sql = f"""SELECT id FROM people WHERE id IN (SELECT person FROM names WHERE {tests}) AND NOT ignored
                   ORDER BY screen_seconds DESC, speaking_seconds DESC LIMIT ?"""
         found = db.column(sql, *starts, limit)
     return [person_by_id(db, person) for person in found]

@@ -4,8 +4,9 @@ import calendar
 import datetime
 import os
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -14,6 +15,9 @@ from index.records.answers import Video
 from index.records.names import plain_words
 from index.storage.database import IN_LIST, Database, listed
 from index.storage.videos import absolute, videos_by_id
+
+# How many names are offered for a mistyped one, and how far (of 100) they may fall behind the nearest.
+MOST_NEAREST, NEARLY_AS_NEAR = 5, 15
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,11 @@ def narrowed(db: Database, scope: Scope) -> list[int] | None:
 
 
 def videos_in(db: Database, scope: Scope) -> list[int]:
+    return sorted({row["video"] for row in broadcasts_in(db, scope, "video")})
+
+
+def broadcasts_in(db: Database, scope: Scope, columns: str) -> list[sqlite3.Row]:
+    """These columns, among them `video`, of each broadcast in a scope. A repeat is one of its own."""
     tests, values = ["1"], []
     for test, date in (("date >= ?", scope.since), ("date <= ?", scope.until)):
         if date:
@@ -53,15 +62,60 @@ def videos_in(db: Database, scope: Scope) -> list[int]:
             values.append(date.isoformat())
     for column, wanted in (("channel", scope.channel), ("programme", scope.programme)):
         if wanted is not None:
-            known = db.column(f"SELECT DISTINCT {column} FROM videos WHERE {column} IS NOT NULL")
             tests.append(f"{column} {IN_LIST}")
-            values.append(listed(name for name in known if _plain(name) == _plain(wanted)))
-    where = " AND ".join(tests)
+            values.append(listed(name for name in _known(db, column) if _plain(name) == _plain(wanted)))
+    rows = db.rows(f"SELECT {columns} FROM broadcasts WHERE {' AND '.join(tests)}", *values)
     if scope.video is None:
-        return db.column(f"SELECT id FROM videos WHERE {where}", *values)
-    fits = _path_test(scope.video)
-    files = db.rows(f"SELECT id, files.path FROM videos JOIN files ON video = id WHERE {where}", *values)
-    return sorted({video for video, path in files if fits(os.fsdecode(path))})
+        return rows
+    fits, chosen = _path_test(scope.video), {row["video"] for row in rows}
+    files = db.rows("SELECT video, path FROM files")
+    chosen = {video for video, path in files if video in chosen and fits(os.fsdecode(path))}
+    return [row for row in rows if row["video"] in chosen]
+
+
+def first_dates(db: Database, scope: Scope, videos: Iterable[int]) -> dict[int, str]:
+    """To sort by: the date of each video's first broadcast in the scope. Those with none come last."""
+    dates = dict.fromkeys(videos, "none")
+    if replace(scope, video=None) == Scope():
+        rows = db.rows(f"SELECT id, date FROM videos WHERE id {IN_LIST}", listed(dates))
+    else:
+        rows = broadcasts_in(db, replace(scope, video=None), "video, date")
+    for video, date in rows:
+        if date and video in dates:
+            dates[video] = min(date, dates[video])
+    return dates
+
+
+def as_broadcast_in(video: Video, scope: Scope) -> Video:
+    """With the first of its broadcasts that is in the scope as its own, which may be a repeat."""
+    broadcasts = [video.broadcast, *video.repeats]
+    for number, each in enumerate(broadcasts if video.repeats else ()):
+        names = (each.channel, scope.channel), (each.programme, scope.programme)
+        if (
+            all(wanted is None or _plain(name or "") == _plain(wanted) for name, wanted in names)
+            and not (scope.since and (each.date or datetime.date.min) < scope.since)
+            and not (scope.until and (each.date or datetime.date.max) > scope.until)
+        ):
+            return replace(video, broadcast=broadcasts.pop(number), repeats=tuple(broadcasts))
+    return video
+
+
+def scope_advice(db: Database, scope: Scope) -> Iterator[str]:
+    """What may have been meant by a channel or a programme that the library does not have."""
+    from rapidfuzz import fuzz, process
+
+    for column, wanted in (("channel", scope.channel), ("programme", scope.programme)):
+        known = _known(db, column)
+        if wanted is None or _plain(wanted) in map(_plain, known):
+            continue
+        near = process.extract(wanted, known, scorer=fuzz.WRatio, processor=_plain, limit=MOST_NEAREST)
+        names = ", ".join(name for name, likeness, _ in near if likeness >= near[0][1] - NEARLY_AS_NEAR)
+        advice = f"Nearest: {names}." if names else "No video has one: index with --catalogue."
+        yield f'No {column} is called "{wanted}". {advice}'
+
+
+def _known(db: Database, column: str) -> list[str]:
+    return db.column(f"SELECT DISTINCT {column} FROM broadcasts WHERE {column} NOT NULL ORDER BY 1")
 
 
 def _plain(name: str) -> str:

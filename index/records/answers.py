@@ -1,13 +1,16 @@
 """What the library answers with."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
 from index.records.box import Box
 from index.records.spans import Span
+
+# The cue of a hit whose face does not move.
+STILL_PICTURE = "still picture"
 
 
 class Role(StrEnum):
@@ -72,23 +75,64 @@ class Reason:
     confidence: float | None = None
 
 
+@dataclass(frozen=True, order=True)
+class Quote:
+    """The lines in which a phrase that was searched for stands, and when they are said or shown."""
+
+    span: Span
+    text: str
+    shown: bool = False
+
+
 @dataclass(frozen=True)
 class Hit:
-    person: str
+    """A search for words also finds those of nobody. Such a hit has no person or role, and a score of 0."""
+
+    person: str | None
     name: str | None
     video: Video
-    # Unique within the video, until it is analysed again.
+    # Unique within the video, until it is analysed again. With no person it is negative.
     number: int
-    # The position of the hit's figure in the video's programme.
+    # The position of the hit's figure in the video's programme, or -1.
     figure: int
     shot: int
     span: Span
-    role: Role
+    role: Role | None
     score: float
     box: Box | None
     evidence: tuple[Reason, ...]
-    # The subtitles in which the phrase that was searched for occurs.
+    # The text of the quotes that are said.
     says: str | None = None
+    quotes: tuple[Quote, ...] = ()
+    authority: str | None = None
+    # The position of the figure that has its face, where that is another than the one that has its voice.
+    face: int | None = None
+
+    @property
+    def shows(self) -> str | None:
+        """The text of the quotes that are shown."""
+        return quoted(self.quotes, shown=True)
+
+    @property
+    def face_figure(self) -> int:
+        return self.figure if self.face is None else self.face
+
+    @property
+    def still(self) -> bool:
+        """Whether the face is a still picture, such as a photograph."""
+        return any(reason.cue == STILL_PICTURE for reason in self.evidence)
+
+
+def quoted(quotes: Iterable[Quote], shown: bool) -> str | None:
+    return " … ".join(dict.fromkeys(quote.text for quote in quotes if quote.shown == shown)) or None
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Where to get a good look at someone, or else to hear them."""
+
+    video: Video
+    time: float
 
 
 @dataclass(frozen=True)
@@ -104,6 +148,11 @@ class Person:
     # Their id in an authority file such as Wikidata, as a URI.
     authority: str | None = None
     ignored: bool = False
+
+    @property
+    def number(self) -> int:
+        """Their row in the library."""
+        return int(self.id[1:])
 
 
 @dataclass(frozen=True)

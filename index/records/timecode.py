@@ -5,6 +5,12 @@ import re
 from index.records.answers import Video
 
 
+def clock(seconds: float) -> str:
+    """The time as a player shows it."""
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    return f"{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}"
+
+
 def source_timecode(video: Video, seconds: float) -> str | None:
     """The label of the frame shown at `seconds`, counted from the video's own start timecode."""
     frames, per_seconds = video.frame_rate

@@ -9,6 +9,7 @@ from typing import Any
 
 from index.errors import RetrieveError
 from index.storage import disk
+from index.storage.tallies import save_tallies
 
 FILE_NAME = "library.sqlite"
 # A writer waits this long for another. Regrouping a very large library takes many minutes.
@@ -84,6 +85,7 @@ class Database(sqlite3.Connection):
         with explained(self.folder), self:
             self.run_in_turn("BEGIN IMMEDIATE")
             yield
+            save_tallies(self)
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -4,29 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from index.identity import people
 from index.query import browsing, pictures
-from index.query.finding import find_people, find_person
-from index.query.ranking import list_people
+from index.query.finding import UnknownName, find_person, match_people
+from index.query.question import Query, Sought, ignored_people
+from index.query.ranking import Listed, fleeting_people, list_people
 from index.query.scope import Scope, list_videos, narrowed
-from index.query.search import Query, search, video_hits
+from index.query.search import search, video_hits
 from index.records.analysis import Analysis
 from index.records.answers import (
     Failure,
     Hit,
     Person,
+    Sighting,
     Suggestions,
     Video,
 )
 from index.storage import videos
+from index.storage.database import Database
 from index.upkeep import files
 from retrieval.api.opening import Opening
 from retrieval.options import Options
-
-if TYPE_CHECKING:
-    pass
 
 _EVERYTHING, _EVERYWHERE, _DEFAULTS = Query(), Scope(), Options()
 
@@ -35,7 +34,14 @@ class Searching(Opening):
     def query(self, who: str | None = None, query: Query = _EVERYTHING) -> list[Hit]:
         """The hits of everyone who answers to `who`, or of anybody. Raises NobodyFound with names to try."""
         with self._reading() as db:
-            return search(db, None if who is None else dict.fromkeys(find_people(db, who)), query)
+            return search(db, self._sought(db, who, query.scope), query)
+
+    def advice(self, query: Query) -> list[str]:
+        """Lines that may explain why nothing is found: the nearest channels, or videos without words."""
+        from index.query.offers import advice
+
+        with self._reading() as db:
+            return advice(db, query)
 
     def query_by_example(
         self,
@@ -45,20 +51,32 @@ class Searching(Opening):
         options: Options = _DEFAULTS,
     ) -> list[Hit]:
         """The hits of whoever is in a photo, a voice clip or both. A stranger has none."""
-        from index.identity.linking import people_like
-        from retrieval.enrolment.examples import describe_photo, describe_voice
-
-        examples = ((describe_photo, face), (describe_voice, voice))
-        embeddings = [describe(path, options) for describe, path in examples if path]
+        sought = self._like(face, voice, options)
         with self._reading() as db:
-            return search(db, people_like(db, embeddings), query)
+            return search(db, sought, query)
 
     def people(
-        self, scope: Scope = _EVERYWHERE, named: bool | None = None, limit: int | None = None, offset: int = 0
+        self,
+        scope: Scope = _EVERYWHERE,
+        named: bool | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+        fleeting: bool = True,
+        ignored: bool = False,
     ) -> list[Person]:
-        """Longest on screen first, with their time within the scope."""
+        """Longest on screen first, with their time within the scope. `ignored` lists those in their place."""
         with self._reading() as db:
-            return list_people(db, narrowed(db, scope), named, limit, offset)
+            return list_people(db, narrowed(db, scope), Listed(named, fleeting, ignored), limit, offset)
+
+    def count_fleeting(self, scope: Scope = _EVERYWHERE) -> int:
+        """How many people `fleeting=False` leaves out."""
+        with self._reading() as db:
+            return len(fleeting_people(db, narrowed(db, scope)))
+
+    def sightings(self, whom: Iterable[Person], scope: Scope = _EVERYWHERE) -> dict[str, Sighting]:
+        """By id, where to see each of these people."""
+        with self._reading() as db:
+            return browsing.sightings(db, [each.number for each in whom], narrowed(db, scope))
 
     def people_in(self, shown: Iterable[Video]) -> list[Person]:
         """The same, within these videos."""
@@ -139,3 +157,28 @@ class Searching(Opening):
     def copies(self, video: Video) -> dict[Path, str]:
         with self._reading() as db:
             return files.copies(db, video.id)
+
+    def _sought(self, db: Database, who: str | None, scope: Scope) -> Sought | None:
+        """Only an id finds someone who is ignored."""
+        if who is None:
+            return None
+        try:
+            found = match_people(db, who)
+        except UnknownName as error:
+            from index.query.offers import with_offers
+
+            raise with_offers(db, who, scope, error) from None
+        hidden = set() if people.ID.fullmatch(who.strip()) else set(ignored_people(db))
+        return {person: weight for person, weight in found.items() if person not in hidden}
+
+    def _like(self, face: Path | None, voice: Path | None, options: Options) -> Sought:
+        from index.identity.linking import people_like
+        from retrieval.enrolment.examples import describe_photo, describe_voice
+
+        examples = ((describe_photo, face), (describe_voice, voice))
+        embeddings = [describe(path, options) for describe, path in examples if path]
+        with self._reading() as db:
+            hidden = set(ignored_people(db))
+            return {
+                person: why for person, why in people_like(db, embeddings).items() if person not in hidden
+            }

@@ -7,6 +7,7 @@ import typer
 
 from index.errors import RetrieveError
 from index.query.scope import Scope, period
+from index.records.answers import Role
 
 LibraryFlag = Annotated[
     Path | None,
@@ -35,7 +36,47 @@ ChannelFlag = Annotated[str | None, typer.Option("--channel", metavar="NAME", he
 ProgrammeFlag = Annotated[
     str | None, typer.Option("--programme", metavar="NAME", help="Only this programme.")
 ]
+RoleFlag = Annotated[
+    list[Role] | None,
+    typer.Option("--role", metavar="ROLE", help="speaking, silent or offscreen. Repeatable."),
+]
+WithFlag = Annotated[
+    list[str] | None, typer.Option("--with", metavar="NAME", help="Only shots shared with them. Repeatable.")
+]
+SaysFlag = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--says", metavar="TEXT", help='Only where this is said; "exactly so" in quotes. Repeatable.'
+    ),
+]
+ShowsFlag = Annotated[
+    list[str] | None,
+    typer.Option("--shows", metavar="TEXT", help="Only where this is written in the picture. Repeatable."),
+]
+FaceFlag = Annotated[
+    Path | None, typer.Option("--face", metavar="PHOTO", help="Search for the person in this photo.")
+]
+VoiceFlag = Annotated[
+    Path | None, typer.Option("--voice", metavar="CLIP", help="Search for the person in this clip.")
+]
+MinSecondsFlag = Annotated[
+    float, typer.Option("--min-seconds", metavar="S", min=0, help="Only hits at least this long.")
+]
+MinScoreFlag = Annotated[
+    float, typer.Option("--min-score", metavar="X", min=0, max=1, help="Only hits at least this sure.")
+]
+AllFlag = Annotated[bool, typer.Option("--all", help="With the fleeting people who have no name.")]
+Whom = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="NAME|ID", help="Whom to find: a name, an id or an authority id."),
+]
 Who = Annotated[str, typer.Argument(metavar="PERSON", help="An id such as p7, or a name.")]
+
+
+def name_of(words: list[str] | None, example: Path | None) -> str | None:
+    if words and example:
+        raise typer.BadParameter("Give a name or an example, not both.")
+    return " ".join(words) if words else None
 
 
 def scope_of(

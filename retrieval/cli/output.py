@@ -7,9 +7,10 @@ from enum import Enum
 
 import typer
 
-from index.records.answers import Person, Video
+from index.query.ranking import FLEETING_SECONDS
+from index.records.timecode import clock as clock
+from retrieval.api import Broadcast, Library, Person, Query, RetrieveError, Video
 from retrieval.exports.fields import Fields
-from retrieval.exports.lines import clock as clock
 from retrieval.exports.lines import printable
 from retrieval.exports.tables import csv_bytes, json_text
 
@@ -27,6 +28,18 @@ def form_of(as_json: bool, as_csv: bool) -> Form:
 def say(message: str) -> None:
     sys.stdout.flush()
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def say_hidden(fleeting: int) -> None:
+    if fleeting:
+        people = counted(fleeting, "unnamed person", "unnamed people")
+        say(f"Hidden: {people} with under {FLEETING_SECONDS} s. --all shows them.")
+
+
+def nothing_found(library: Library, message: str, query: Query) -> RetrieveError:
+    if not library.exists:
+        return RetrieveError(f"{library.folder}: there is no library here yet. Start with `retrieve index`.")
+    return RetrieveError("\n".join([message, *library.advice(query)]))
 
 
 def show(form: Form, records: Iterable[Fields], rows: Iterable[dict[str, object]]) -> None:
@@ -72,7 +85,12 @@ def person_row(person: Person) -> dict[str, object]:
         "Speaking": clock(person.speaking_seconds),
         "Also called": ", ".join(person.aliases),
         "Description": person.description,
+        "Authority": person.authority,
     }
+
+
+def broadcast_cells(broadcast: Broadcast) -> dict[str, object]:
+    return {"Date": broadcast.date, "Channel": broadcast.channel, "Programme": broadcast.programme}
 
 
 def damage(video: Video) -> str | None:

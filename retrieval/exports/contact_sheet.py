@@ -1,66 +1,68 @@
-"""Hits as one HTML page of pictures, which needs no other file and runs no script."""
+"""Hits, or people, as one HTML page of pictures."""
 
-import base64
-import html
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from index.records.answers import Hit
-from index.records.timecode import source_timecode
-from retrieval.exports.lines import clock, hit_label, one_line
+from index.records.answers import Hit, Person, Sighting
+from index.records.timecode import clock, source_timecode
+from retrieval.exports.lines import hit_label
+from retrieval.exports.page import details, image, page, text
 
-_HEAD = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<style>
-:root { color-scheme: light dark; font: 14px/1.4 system-ui, sans-serif }
-body { margin: 2rem }
-h1 { margin: 0 }
-main { display: grid; grid-template-columns: repeat(auto-fill, minmax(260px, 1fr)); gap: 1.5rem 1rem }
-figure { margin: 0; break-inside: avoid; overflow-wrap: anywhere }
-.frame { display: grid; place-items: center; aspect-ratio: 16 / 9; margin-bottom: .4rem; background: #111;
-  color: #bbb; container-type: size; border-radius: 4px }
+_HITS = """:root { --card: 260px }
+.frame { aspect-ratio: 16 / 9 }
 .picture { position: relative; line-height: 0 }
 img { width: min(100cqw, 100cqh * var(--aspect)) }
 .face { position: absolute; box-sizing: border-box; border: 2px solid var(--role) }
 .role { padding: 0 .4em; border-radius: 3px; background: var(--role); color: white;
   print-color-adjust: exact }
 .speaking { --role: #00795a } .silent { --role: #0072b2 } .offscreen { --role: #b84f00 }
-figcaption > div { opacity: .75; font-variant-numeric: tabular-nums }
-</style>
+"""
+_PEOPLE = """:root { --card: 170px }
+.frame { aspect-ratio: 1 }
+img { width: 100cqw; height: 100cqh; object-fit: contain; border-radius: 4px }
 """
 # A title names at most this many people.
 MAX_TITLE_NAMES = 3
 
 
 def sheet_text(hits: Sequence[Hit], pictures: Iterable[bytes | None]) -> str:
-    names = list(dict.fromkeys(hit.name or hit.person for hit in hits))
-    title = _text(", ".join(names) if len(names) <= MAX_TITLE_NAMES else f"{len(names):,} people")
+    names = list(dict.fromkeys(filter(None, (hit.name or hit.person for hit in hits))))
+    title = ", ".join(names) if len(names) <= MAX_TITLE_NAMES else f"{len(names):,} people"
     videos, seconds = len({hit.video.id for hit in hits}), sum(hit.span.seconds for hit in hits)
     summary = f"Hits: {len(hits):,} · Videos: {videos:,} · Length: {clock(seconds)}"
     figures = "".join(map(_figure, hits, pictures))
-    return f"{_HEAD}<title>{title}</title>\n<h1>{title}</h1>\n<p>{summary}</p>\n<main>\n{figures}</main>\n"
+    return page(title or "Hits", _HITS, f"<p>{summary}</p>\n<main>\n{figures}</main>\n")
+
+
+def portraits_text(
+    people: Sequence[Person], portraits: Iterable[bytes | None], sightings: Mapping[str, Sighting]
+) -> str:
+    cards = "".join(
+        _card(each, jpeg, sightings.get(each.id)) for each, jpeg in zip(people, portraits, strict=True)
+    )
+    summary = f"People: {len(people):,} · Unnamed: {sum(not person.name for person in people):,}"
+    return page("People", _PEOPLE, f"<p>{summary}</p>\n<main>\n{cards}</main>\n")
 
 
 def _figure(hit: Hit, jpeg: bytes | None) -> str:
     video, broadcast = hit.video, hit.video.broadcast
     timecode = video.timecode and source_timecode(video, hit.span.start)
     lines = (
-        (f"{clock(hit.span.start)} to {clock(hit.span.end)}", timecode, f"score {hit.score:.2f}"),
+        (
+            f"{clock(hit.span.start)} to {clock(hit.span.end)}",
+            timecode,
+            hit.person and f"score {hit.score:.2f}",
+        ),
         (broadcast.date, broadcast.channel, broadcast.programme),
-        (hit.says and f"“{hit.says}”",),
+        (f"{heading}: {cell}" for heading, cell in broadcast.details.items()),
+        (hit.still and "still picture", hit.authority),
+        *((clock(quote.span.start), f"“{quote.text}”") for quote in hit.quotes),
     )
-    details = "".join(
-        f"<div>{_text(' · '.join(map(str, filter(None, line))))}</div>" for line in lines if any(line)
-    )
-    name = f'<div title="{_text(str(video.path))}">{_text(video.path.name)}</div>'
+    name = f'<div title="{text(video.path)}">{text(video.path.name)}</div>'
     shown = _picture(hit, jpeg) if jpeg and video.width else "No picture"
+    role = f' <span class="role">{hit.role}</span>' if hit.role else ""
     return (
-        f'<figure class="{hit.role}"><div class="frame">{shown}</div><figcaption>'
-        f'<b>{_text(hit_label(hit))}</b> <span class="role">{hit.role}</span>'
-        f"{name}{details}</figcaption></figure>\n"
+        f'<figure class="{hit.role or ""}"><div class="frame">{shown}</div><figcaption>'
+        f"<b>{text(hit_label(hit))}</b>{role}{name}{details(lines)}</figcaption></figure>\n"
     )
 
 
@@ -69,10 +71,24 @@ def _picture(hit: Hit, jpeg: bytes) -> str:
     place = ";".join(f"{side}:{share:.1%}" for side, share in sides)
     return (
         f'<div class="picture" style="--aspect:{hit.video.width / hit.video.height:.4f}">'
-        f'<img alt="Shot {hit.shot}" src="data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}">'
+        + image(jpeg, "jpeg", f"Shot {hit.shot}")
         + (f'<div class="face" style="{place}"></div></div>' if place else "</div>")
     )
 
 
-def _text(text: str) -> str:
-    return html.escape(one_line(text))
+def _card(person: Person, jpeg: bytes | None, sighting: Sighting | None) -> str:
+    lines = (
+        (person.description,),
+        (f"Seen {clock(person.screen_seconds)}",),
+        (f"Heard {clock(person.speaking_seconds)}",),
+        (sighting and f"{sighting.video.path.name} at {clock(sighting.time)}",),
+        (person.authority,),
+    )
+    shown = (
+        image(jpeg, "jpeg", person.id) if jpeg else "No picture" if person.screen_seconds else "Only heard"
+    )
+    return (
+        f'<figure><div class="frame">{shown}</div><figcaption>'
+        f"<b>{person.id} <bdi>{text(person.name or '(unnamed)')}</bdi></b>"
+        f"{details(lines)}</figcaption></figure>\n"
+    )

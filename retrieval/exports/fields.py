@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from index.records.answers import Broadcast, Edit, Failure, Hit, Person, Reason, Video
+from index.records.answers import Broadcast, Edit, Failure, Hit, Person, Quote, Reason, Video
 from index.records.timecode import source_timecode
 
 Fields = dict[str, Any]
+# The field that holds a catalogue's other columns.
+CATALOGUE = "catalogue"
 
 
 def hit_fields(hit: Hit) -> Fields:
@@ -16,14 +18,21 @@ def hit_fields(hit: Hit) -> Fields:
         "shot": hit.shot,
         "start": hit.span.start,
         "end": hit.span.end,
-        "role": str(hit.role),
+        "role": hit.role and str(hit.role),
         "score": hit.score,
         "box": list(hit.box) if hit.box else None,
         "evidence": [_reason_fields(reason) for reason in hit.evidence],
         "timecode": source_timecode(hit.video, hit.span.start),
-        **_broadcast_fields(hit.video.broadcast),
+        **broadcast_fields(hit.video.broadcast),
+        "still": hit.still,
+        "authority": hit.authority,
         **({"says": hit.says} if hit.says else {}),
+        **({"quotes": list(map(quote_fields, hit.quotes))} if hit.quotes else {}),
     }
+
+
+def quote_fields(quote: Quote) -> Fields:
+    return {"start": quote.span.start, "end": quote.span.end, "text": quote.text}
 
 
 def person_fields(person: Person) -> Fields:
@@ -45,21 +54,23 @@ def video_fields(video: Video) -> Fields:
         "status": "indexed",
         "kit": video.kit,
         "seconds": round(video.seconds, 3),
-        **_broadcast_fields(video.broadcast),
+        **broadcast_fields(video.broadcast),
         "lost": [[round(span.start, 3), round(span.end, 3)] for span in video.lost],
         "error": None,
         "outdated": list(video.outdated),
+        "repeats": list(map(broadcast_fields, video.repeats)),
     }
 
 
 def failure_fields(failure: Failure) -> Fields:
-    unknown: Fields = {"kit": None, "seconds": None, **_broadcast_fields(Broadcast()), "lost": []}
+    unknown: Fields = {"kit": None, "seconds": None, **broadcast_fields(Broadcast()), "lost": []}
     return {
         "video": str(failure.path),
         "status": "failed",
         **unknown,
         "error": failure.reason,
         "outdated": [],
+        "repeats": [],
     }
 
 
@@ -76,9 +87,10 @@ def edit_fields(edit: Edit) -> Fields:
     }
 
 
-def _broadcast_fields(broadcast: Broadcast) -> Fields:
+def broadcast_fields(broadcast: Broadcast) -> Fields:
     date = broadcast.date.isoformat() if broadcast.date else None
-    return {"date": date, "channel": broadcast.channel, "programme": broadcast.programme}
+    fields = {"date": date, "channel": broadcast.channel, "programme": broadcast.programme}
+    return fields | ({CATALOGUE: dict(broadcast.details)} if broadcast.details else {})
 
 
 def _reason_fields(reason: Reason) -> Fields:

@@ -31,13 +31,22 @@ def require_files(db: Database, videos: Iterable[Video]) -> None:
 
 
 def pictures_of(db: Database, hits: Sequence[Hit]) -> Iterator[bytes | None]:
-    """A JPEG of the middle of each hit, where its box is. Without the file, the shot's stored thumbnail."""
+    """A JPEG of each hit. Without the file, the shot's stored thumbnail."""
     for hit in hits:
         picture = None
         with suppress(RetrieveError):
             require_files(db, [hit.video])
-            picture = _still(hit.video, hit.span.middle) if hit.video.width else None
+            picture = _still(hit.video, _moment(hit)) if hit.video.width else None
         yield picture or thumbnail(db, hit.video.id, hit.shot)
+
+
+def _moment(hit: Hit) -> float:
+    """The middle, where its box is, unless the text that was searched for is not up then."""
+    shown = [
+        quote.span.within(hit.span) for quote in hit.quotes if quote.shown and quote.span.overlap(hit.span)
+    ]
+    up = not shown or any(span.start <= hit.span.middle < span.end for span in shown)
+    return hit.span.middle if up else shown[0].middle
 
 
 def _still(video: Video, time: float) -> bytes | None:

@@ -19,9 +19,5 @@ def one_line(text: str) -> str:
 
 def hit_label(hit: Hit) -> str:
     """The name with the id, which tells namesakes apart."""
-    return unicodedata.normalize("NFC", one_line(f"{hit.name} ({hit.person})" if hit.name else hit.person))
-
-
-def clock(seconds: float) -> str:
-    minutes, tenths = divmod(round(seconds * 10), 600)
-    return f"{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}"
+    label = f"{hit.name} ({hit.person})" if hit.name else hit.person or "nobody"
+    return unicodedata.normalize("NFC", one_line(label))

@@ -85,6 +85,7 @@ def test_people_are_totalled_within_a_scope(archive):
         ("Ann Lee", "isnt open", [0, 1]),
         ("Bo Yu", "cafe", []),
         (None, "open good", []),
+        ("Ann Lee", "isn’t", [0, 1]),
         (None, "even", []),
         (None, "天气", [2]),
         (None, '" OR good NEAR(*', []),

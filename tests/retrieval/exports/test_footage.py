@@ -7,7 +7,7 @@ import pytest
 
 from index.records.box import Box
 from retrieval import Role
-from retrieval.exports.overlay import COLOURS, _lettering
+from retrieval.exports.documents.overlay import COLOURS, _lettering
 from tests.made_up import part
 from tests.retrieval.exports.footage import shelve
 from tests.retrieval.media.recordings import play, record

@@ -1,8 +1,8 @@
 """Who speaks when, in NIST's RTTM format."""
 
 from index.records.analysis import Analysis
+from retrieval.exports.documents.owners import speaker_names, speech
 from retrieval.exports.lines import one_line
-from retrieval.exports.owners import speaker_names, speech
 
 
 def rttm_text(analysis: Analysis) -> str:

@@ -1,13 +1,14 @@
 """An ELAN document with a tier for each person and role."""
 
 from collections import defaultdict
+from urllib.parse import unquote
 
 from pympi import Elan
 
 from index.records.analysis import Analysis
 from index.records.answers import Role
-from retrieval.exports.lines import printable
-from retrieval.exports.owners import speaker_names
+from retrieval.exports.documents.owners import speaker_names
+from retrieval.exports.lines import one_line, printable
 
 # ELAN's own words for media of any format.
 _VIDEO, _SOUND = "video/*", "audio/*"
@@ -20,7 +21,9 @@ def elan_text(analysis: Analysis) -> str:
     document.header["TIME_UNITS"] = "milliseconds"
     kind = Elan.Eaf.MIMES["mp4"] if video.path.suffix.lower() == ".mp4" else _VIDEO if video.width else _SOUND
     # ELAN also looks beside the document, which lets the two be moved together.
-    document.add_linked_file(video.path.as_uri(), f"./{printable(video.path.name)}", kind)
+    # It does not decode an address, so none is encoded.
+    address = printable(unquote(video.path.as_uri()))
+    document.add_linked_file(address, f"./{printable(video.path.name)}", kind)
 
     spans = defaultdict(list)
     for hit in analysis.hits:
@@ -36,4 +39,7 @@ def elan_text(analysis: Analysis) -> str:
                     document.add_annotation(tier, start, done := end, str(role))
     # ELAN numbers new annotations from here.
     document.properties = [("lastUsedAnnotationId", document.maxaid)]
+    ids = {names[hit.person]: hit.authority for hit in analysis.hits if hit.authority}
+    for kind, facts in (("catalogue", video.broadcast.details), ("authority", ids)):
+        document.properties += [(one_line(f"{kind}: {key}"), one_line(fact)) for key, fact in facts.items()]
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{Elan.to_string(document)}'

@@ -7,8 +7,8 @@ from index.records.answers import Hit, Person
 from index.records.evidence import LIP_RATE, Floats, Track
 from index.records.mentions import Mention
 from index.records.spans import Span
+from retrieval.exports.documents.owners import subtitle_owners, track_owners, turn_owners
 from retrieval.exports.fields import Fields, hit_fields, person_fields, video_fields
-from retrieval.exports.owners import subtitle_owners, track_owners, turn_owners
 
 
 def complete_text(analysis: Analysis, people: list[Person]) -> str:
@@ -33,7 +33,7 @@ def complete_text(analysis: Analysis, people: list[Person]) -> str:
         ],
         "mentions": [_mention(mention) for mention in programme.mentions],
         "subtitles": [
-            _owned(line.span, sayers.get(n)) | {"text": line.text}
+            _owned(line.span, sayers.get(n)) | {"text": line.text, "source": line.source}
             for n, line in enumerate(programme.subtitles)
             if line.text
         ],

@@ -1,7 +1,7 @@
 """Whose each turn, track and subtitle of a video is, as the library now has it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from index.records.analysis import Analysis
 from index.records.answers import Hit, Role
@@ -27,17 +27,20 @@ def subtitle_owners(analysis: Analysis) -> dict[int, Hit]:
 
 
 def speech(analysis: Analysis) -> list[tuple[Span, Hit]]:
-    """Each person's speech in order of time, joined across cuts, with one of their hits."""
-    spans: dict[str, list[Span]] = defaultdict(list)
-    for number, hit in turn_owners(analysis).items():
-        turn = analysis.evidence.turns[number].span.within(Span(0, analysis.video.seconds))
-        spans[hit.person].append(Span(round(turn.start, 3), round(turn.end, 3)))
-    people = {hit.person: hit for hit in analysis.hits}
-    joined = sorted((span, person) for person, own in spans.items() for span in union(own))
-    return [(span, people[person]) for span, person in joined]
+    """The stretches that make up each person's speaking time."""
+    return stretches(hit for hit in analysis.hits if hit.role is not Role.SILENT)
 
 
-def speaker_names(hits: Sequence[Hit]) -> dict[str, str]:
+def stretches(hits: Iterable[Hit]) -> list[tuple[Span, Hit]]:
+    """Each person's hits in order of time, joined across cuts, with one of those hits."""
+    people = defaultdict(list)
+    for hit in hits:
+        people[hit.person].append(hit)
+    joined = [(span, own[0]) for own in people.values() for span in union(hit.span for hit in own)]
+    return sorted(joined, key=lambda pair: pair[0])
+
+
+def speaker_names(hits: Sequence[Hit]) -> dict[str | None, str]:
     """A name for each person's id. Only the unnamed and namesakes need the id in it."""
     named = {hit.person: hit for hit in hits}
     names = Counter(hit.name for hit in named.values())
@@ -54,7 +57,7 @@ def _owners(
     hits = defaultdict(list)
     for hit in analysis.hits:
         if hit.role is not never:
-            hits[hit.figure].append(hit)
+            hits[hit.face_figure if never is Role.OFFSCREEN else hit.figure].append(hit)
     owners = {}
     for figure, own in hits.items():
         for number in parts(analysis.programme.figures[figure]):

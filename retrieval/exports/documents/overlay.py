@@ -15,8 +15,8 @@ from index.records.answers import Role
 from index.records.evidence import Track
 from index.records.spans import Span, union
 from retrieval.association.lips import motion_log_odds, synchrony_log_odds
+from retrieval.exports.documents.owners import track_owners
 from retrieval.exports.lines import hit_label
-from retrieval.exports.owners import track_owners
 from retrieval.media.encoding.excerpts import Excerpt, write_excerpts
 from retrieval.media.frame import Frame
 
@@ -69,12 +69,12 @@ class _Overlay:
         time = frame.time + NUDGE_SECONDS
         canvas = _Canvas(frame)
         hits = [self._hits[n] for n in self._hits_at(time)]
-        seen = {hit.figure: hit for hit in hits if hit.role is not Role.OFFSCREEN}
+        seen = {hit.face_figure: hit for hit in hits if hit.role is not Role.OFFSCREEN}
         # Faces of nobody go underneath.
         for number in sorted(self._tracks_at(time), key=self._owners.__contains__):
             track = self._tracks[number]
             owner = self._owners.get(number)
-            now = seen.get(owner.figure) if owner else None
+            now = seen.get(owner.face_figure) if owner else None
             label, role = hit_label(now or owner) if owner else "", now.role if now else None
             state = " · ".join(filter(None, (role, self._score(track, self._lags[number], time))))
             canvas.face(track, label, state, COLOURS[role] if role else GREY)

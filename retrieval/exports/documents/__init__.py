@@ -1,0 +1,1 @@
+"""One whole video, written out."""

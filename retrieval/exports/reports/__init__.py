@@ -1,0 +1,1 @@
+"""A report as a workbook, a chart or a page."""
