@@ -64,6 +64,18 @@ def time_commands(folder: Path, video: Path, photo: Path, runs: int) -> None:
         (*first, "--with", guest),
         ("query", "--face", photo, "--limit", 100),
         ("people", "--limit", 100),
+        ("query", "--says", "the miners' strike"),
+        ("query", "--says", "cost of living", "--limit", 100),
+        ("query", "--says", "good evening", "--limit", 100),
+        ("query", "--says", "good evening", "--limit", 100, "--sort", "date"),
+        ("query", guest, "--says", "government"),
+        ("query", "--shows", "cost of living"),
+        ("report", "--by", "person,channel,month"),
+        ("report", "--by", "person,channel,month", "--min-score", 0.8),
+        ("report", "--by", "person,channel,month", "--from", 2019, "--to", 2019, "--json"),
+        ("report", "--by", "person,channel,month", "--json"),
+        ("report", "--by", "person", "--csv"),
+        ("report", "--by", "genre,year", "--json"),
     ):
         report(" ".join(map(str, words)), [retrieve(folder, *words) for _ in range(runs)])
     empty, full = [], []

@@ -12,6 +12,7 @@ from itertools import product
 
 import numpy as np
 
+from benchmarks.synthetic_text import fill_text
 from index.identity.people import refresh
 from index.records.evidence import Embedding, Floats
 from index.records.names import name_key
@@ -83,6 +84,7 @@ def fill(db: Database, hours: int, stars: dict[int, Star]) -> None:
                 ((n + 1, expert, v.tobytes()) for n, v in zip(figures.tolist(), vectors, strict=True)),
             )
         _fill_hits(db)
+        fill_text(db, chance)
         refresh(db, range(1, people + 1))
     with db.writing():
         rebuild_files(db)
@@ -94,9 +96,11 @@ def _fill_videos(db: Database, count: int) -> None:
         path = f"/archive/{date.year}/news_{n:05}.mxf".encode()
         facts = (n, f"{n:064x}", path, VIDEO_SECONDS, date.isoformat(), f"Channel {n % 8}", f"Show {n % 50}")
         db.run(
-            """INSERT INTO videos
-               VALUES (?, ?, ?, 'neural', '{}', ?, 1280, 720, 25, 1, NULL, '[]', ?, ?, ?, '{}')""",
+            """INSERT INTO videos (id, content, path, seconds, date, channel, programme, details,
+                                   kit, recipe, width, height, rate_frames, rate_seconds, lost)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'neural', '{}', 1280, 720, 25, 1, '[]')""",
             *facts,
+            json.dumps({"Identifier": f"N{n:06}", "Genre": f"Genre {n % 6}"}),
         )
         db.run("INSERT INTO files VALUES (?, ?, ?)", path, n, str(n))
     db.run(
@@ -110,12 +114,10 @@ def _fill_figures(
     db: Database, cast: np.ndarray, stars: dict[int, Star], chance: np.random.Generator
 ) -> None:
     for (video, position), person in np.ndenumerate(cast):
-        seconds = (ANCHOR_HITS if position < ANCHORS else OTHER_HITS) * VIDEO_SECONDS / SHOTS
-        row = {"screen_seconds": seconds * 0.8, "speaking_seconds": seconds * 0.6}
         # Two people in three are ever captioned, each of them in half of their videos.
         if (person % 3 or person in stars) and chance.random() < 0.5:
             name = (person in stars and stars[person].name) or name_of(person)
-            row |= {
+            row = {
                 "name": name,
                 "name_key": name_key(name),
                 "source": "caption",
@@ -123,15 +125,17 @@ def _fill_figures(
                 "confidence": 0.9,
             }
         else:
-            row |= {"link": "same face", "trust": round(chance.uniform(0.95, 1), 3)}
+            row = {"link": "same face", "trust": round(chance.uniform(0.95, 1), 3)}
         db.insert("figures", video=video + 1, position=position, person=int(person), **row)
 
 
 def _fill_hits(db: Database) -> None:
-    index = db.value("SELECT sql FROM sqlite_schema WHERE name = 'hits_by_person'")
-    db.run("DROP INDEX hits_by_person")
+    indexes = db.rows("SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND name LIKE 'hits_by%'")
+    for name, _ in indexes:
+        db.run(f"DROP INDEX {name}")
     db.run(
         """INSERT INTO hits
+               (figure, number, video, shot, start, end, role, box, cues, own_score, person, score)
            SELECT figure, number, video, shot, round(shot * ?1, 3), round((shot + 1) * ?1, 3),
                   CASE WHEN n % 5 = 0 THEN 'offscreen' WHEN n % 5 < 3 THEN 'silent' ELSE 'speaking' END,
                   iif(n % 5, '[0.412,0.083,0.204,0.471]', NULL), 'lips,screen time',
@@ -147,4 +151,10 @@ def _fill_hits(db: Database) -> None:
             *(json.dumps(list(range(n))) for n in (ANCHOR_HITS, OTHER_HITS)),
         ),
     )
-    db.run(index)
+    for _, sql in indexes:
+        db.run(sql)
+    db.run(
+        """UPDATE figures SET (screen_seconds, speaking_seconds) = (
+               SELECT total((end - start) * (role != 'offscreen')), total((end - start) * (role != 'silent'))
+               FROM hits WHERE figure = figures.id)"""
+    )
