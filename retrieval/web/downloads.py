@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 from urllib.parse import quote
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from fastapi import APIRouter, Response
 
@@ -40,7 +41,7 @@ def export_hits(
             raise RetrieveError(f"The page exports {MOST_HITS:,} hits at most. {advice}")
         if format == "mp4" and sum(hit.span.seconds for hit in hits) > LONGEST_REEL_MINUTES * 60:
             raise RetrieveError(f"The page makes reels of {LONGEST_REEL_MINUTES} minutes at most. {advice}")
-        title = (hits[0].name or hits[0].person) if who else "hits"
+        title = (who and (hits[0].name or hits[0].person)) or "hits"
         return _attachment(title, format, lambda path: library.export_hits(hits, path))
 
 
@@ -51,9 +52,15 @@ def export_video(library: Closed, video: OneVideo, format: Literal["vtt", "eaf",
         return _attachment(video.path.stem, format, lambda path: library.export_video(video, path))
 
 
-def _attachment(title: str, format: str, write: Callable[[Path], None]) -> Response:
+def _attachment(title: str, format: str, write: Callable[[Path], object]) -> Response:
     stem = re.sub(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]', "_", title)[:LONGEST_STEM].strip(". ") or "export"
     with TemporaryDirectory() as folder:
         write(path := Path(folder, f"{stem}.{format}"))
+        # A long EDL comes as several lists.
+        if not path.exists():
+            lists = sorted(path.parent.iterdir())
+            with ZipFile(path := path.with_suffix(".zip"), "w", ZIP_DEFLATED) as bundle:
+                for each in lists:
+                    bundle.write(each, each.name)
         headers = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(path.name)}"}
         return Response(path.read_bytes(), media_type="application/octet-stream", headers=headers)

@@ -19,5 +19,7 @@ def search(library: Closed, query: Wanted, page: Paged, who: Words = None) -> Pa
 
 def require_subject(who: str | None, query: Query) -> None:
     """To rank everybody's hits would mean reading the whole library."""
-    if not (who or query.says or query.together_with or query.scope.video):
-        raise HTTPException(422, "Give a name or an id as `who`, or one of `says`, `with` and `video`.")
+    if not (who or query.has_words or query.together_with or query.scope.video):
+        raise HTTPException(
+            422, "Give a name or an id as `who`, or one of `says`, `shows`, `with` and `video`."
+        )

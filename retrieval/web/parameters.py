@@ -56,11 +56,12 @@ async def _query(
     role: Annotated[tuple[Role, ...], Parameter()] = (),
     together_with: Annotated[tuple[str, ...], Parameter(alias="with")] = (),
     says: Words = None,
+    shows: Words = None,
     min_seconds: Seconds = 0,
     min_score: Annotated[float, Parameter(ge=0, le=1)] = 0,
     sort: Order = Order.SCORE,
 ) -> Query:
-    return Query(role, together_with, says, scope, min_seconds, min_score, sort)
+    return Query(role, together_with, says, scope, min_seconds, min_score, sort, shows=shows)
 
 
 Wanted = Annotated[Query, Depends(_query)]

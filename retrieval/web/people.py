@@ -54,7 +54,7 @@ def overview(library: Closed) -> browsing.Overview:
 def list_people(library: Closed, scope: InScope, page: Paged, named: bool | None = None) -> Page[Person]:
     """Longest on screen first, as `retrieve people` lists them."""
     with library:
-        found = library.people(scope, named, page.fetched, page.offset)
+        found = library.people(scope, named, page.fetched, page.offset, fleeting=False)
     return Page[Person].of(map(Person.of, found), page.limit)
 
 

@@ -82,12 +82,13 @@ def list_faces(library: Closed, video: OneVideo, start: Seconds, end: Seconds) -
         _face(hit, analysis.evidence.tracks[track])
         for hit in analysis.hits
         if hit.box and hit.span.overlap(Span(start, end))
-        for track in analysis.programme.figures[hit.figure].tracks
+        for track in analysis.programme.figures[hit.face_figure].tracks
         if analysis.evidence.tracks[track].span.overlap(hit.span)
     ]
 
 
 def _face(hit: Hit, track: "Track") -> Face:
+    assert hit.person and hit.role
     span = hit.span.within(track.span)
     times = [span.start, *(time for time in track.times.tolist() if span.start < time < span.end), span.end]
     path = [(time, *track.box_at(time)) for time in times]

@@ -33,6 +33,7 @@ class Person(BaseModel):
     name: str | None
     aliases: list[str]
     description: str | None
+    authority: str | None
     videos: int
     screen_seconds: float
     speaking_seconds: float
@@ -48,6 +49,7 @@ class Broadcast(BaseModel):
     date: str | None
     channel: Text | None
     programme: Text | None
+    catalogue: dict[str, Text] = {}
     width: int = Field(description="0 if there is no picture.")
     height: int
 
@@ -69,19 +71,28 @@ class Reason(BaseModel):
     confidence: float | None = None
 
 
+class Quote(BaseModel):
+    start: float
+    end: float
+    text: Text
+
+
 class Hit(Broadcast):
-    person: str
+    person: str | None = Field(description="Null for words with no voice, and text with nobody on screen.")
     name: str | None
+    authority: str | None
     number: int = Field(description="Unique within the video, until it is analysed again.")
     shot: int
     start: float
     end: float
-    role: api.Role
+    role: api.Role | None
     score: float
     box: tuple[float, float, float, float] | None = Field(description="x, y, width, height in 0..1.")
     evidence: list[Reason]
     timecode: str | None
+    still: bool
     says: str | None = None
+    quotes: list[Quote] = []
 
     @classmethod
     def of(cls, hit: api.Hit) -> Self:

@@ -47,6 +47,7 @@ def get_timeline(library: Closed, video: OneVideo) -> Timeline:
         people, hits = library.people_in([video]), library.hits_in(video)
     stretches = defaultdict(list)
     for hit in hits:
+        assert hit.role
         stretches[hit.person].append((hit.span.start, hit.span.end, hit.role))
     lanes = [Lane(**dict(Person.of(person)), hits=stretches[person.id]) for person in people]
     return Timeline(**dict(Video.of(video)), lanes=lanes)

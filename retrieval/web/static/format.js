@@ -22,7 +22,7 @@ export const counted = (number, one, many = `${one}s`) =>
   `${number.toLocaleString()}\u00a0${number === 1 ? one : many}`;
 export const sure = (score) => `${Math.round(score * 100)}% sure`;
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
-export const nameOf = (person) => person.name ?? `Unnamed ${person.person}`;
+export const nameOf = (person) => person.name ?? (person.person ? `Unnamed ${person.person}` : "Nobody");
 export const fileName = (video) => video.video.split(/[\\/]/).pop();
 export const broadcast = (video) => dotted(video.date, video.channel, video.programme);
 

@@ -11,7 +11,7 @@ import { state } from "./notices.js";
 import { picture } from "./pictures.js";
 
 export const hitKey = (hit) => `${hit.video_id}-${hit.number}`;
-export const roleTag = (role) => h("span.role", { "data-role": role }, h("i.dot"), ROLES[role]);
+export const roleTag = (role) => role && h("span.role", { "data-role": role }, h("i.dot"), ROLES[role]);
 
 /** A video's own shape, fitted into the frame that all thumbnails share. */
 export function thumbnail(video, image, ...over) {
@@ -37,22 +37,23 @@ export function hitCard(hit, note) {
       h(
         "span.caption",
         roleTag(hit.role),
-        h("small", dotted(clock(hit.start), duration(hit.end - hit.start))),
+        h("small", dotted(clock(hit.quotes[0]?.start ?? hit.start), duration(hit.end - hit.start))),
       ),
       note && h("bdi.name", note),
       hit.says && h("q", hit.says),
     ),
-    h(
-      "button.reject",
-      {
-        "data-key": "x",
-        tabindex: -1,
-        title: "Not this person (X)",
-        "aria-label": "Not this person",
-        onclick: () => split(hit, hit.number),
-      },
-      icon("close"),
-    ),
+    hit.person &&
+      h(
+        "button.reject",
+        {
+          "data-key": "x",
+          tabindex: -1,
+          title: "Not this person (X)",
+          "aria-label": "Not this person",
+          onclick: () => split(hit, hit.number),
+        },
+        icon("close"),
+      ),
   );
 }
 
@@ -105,7 +106,7 @@ export async function hitList(subject, params, onePerson) {
     ),
   );
   const why = subject.says
-    ? "Words are found only in videos that have subtitles."
+    ? "Words are found only in videos that have subtitles or recognised speech."
     : "They are in no indexed video so far.";
   const list = groups.length
     ? h(

@@ -38,11 +38,14 @@ export function syncViewer(hits) {
     const opened = (dialog = openDialog("viewer", "Player"));
     opened.addEventListener("close", () => dialog === opened && show(null));
   }
-  playing = player(hit, { start: hit.start, end: hit.end, person: hit.person, autoplay: true });
+  // Playing begins at the words that were searched for, which may reach beyond the hit.
+  const start = Math.min(hit.start, ...hit.quotes.map((quote) => quote.start));
+  const end = Math.max(hit.end, ...hit.quotes.map((quote) => quote.end));
+  playing = player(hit, { start, end, at: hit.quotes[0]?.start, person: hit.person, autoplay: true });
   const heading = h(
     "h2",
     { tabindex: -1 },
-    h("a", { href: link(`people/${hit.person}`) }, h("bdi", nameOf(hit))),
+    hit.person ? h("a", { href: link(`people/${hit.person}`) }, h("bdi", nameOf(hit))) : nameOf(hit),
   );
   const place = dotted(
     fileName(hit),
@@ -56,7 +59,7 @@ export function syncViewer(hits) {
       "div.bar",
       h(
         "div.lines",
-        h("div.row", heading, roleTag(hit.role), h("small", sure(hit.score))),
+        h("div.row", heading, roleTag(hit.role), hit.person && h("small", sure(hit.score))),
         h("small", place),
       ),
       step("left", "Previous hit", hits[at - 1]),
@@ -68,7 +71,7 @@ export function syncViewer(hits) {
     h(
       "div.bar",
       h("ul.cues", { "aria-label": "Evidence" }, h("li", "Evidence"), hit.evidence.map(reason)),
-      keyButton("Not this person", "x", () => split(hit, hit.number)),
+      hit.person && keyButton("Not this person", "x", () => split(hit, hit.number)),
       h(
         "a.button",
         { href: link(`videos/${hit.video_id}`, { t: hit.start, person: hit.person }) },

@@ -43,10 +43,16 @@ def retrieve(library, monkeypatch, capsys):
 
 def test_a_hit_has_the_documented_fields(retrieve):
     place = {"video": "/archive/news.mp4"}
-    assert retrieve("query", "ann", "lee", "--from", "2019", "--to", "2019-03", "--json")[1] == {
+    assert retrieve("query", "p1", "--from", "2019", "--to", "2019-03", "--json")[1] == {
         **place,
         **{"person": "p1", "name": "Ann Lee", "shot": 1, "start": 10, "end": 20, "role": "speaking"},
-        **{"score": 0.9, "box": [0, 0.2, 0.12, 0.3], "timecode": "10:00:10:00"},
+        **{
+            "score": 0.9,
+            "box": [0, 0.2, 0.12, 0.3],
+            "timecode": "10:00:10:00",
+            "still": False,
+            "authority": None,
+        },
         **{"date": "2019-03-05", "channel": "One", "programme": "News"},
         "evidence": [
             {"cue": "caption", **place, "time": 0, "confidence": 0.9},

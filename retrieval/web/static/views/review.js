@@ -20,11 +20,12 @@ let last = {};
 export async function reviewView({ params }) {
   const named = params.get("named") === "true";
   const [page, totals] = await Promise.all([get("people", { named, ...paging(params) }), library()]);
-  if (!totals.people) return { title: "Review", body: emptyLibrary() };
+  if (!totals.people && !totals.fleeting) return { title: "Review", body: emptyLibrary() };
   const which = tabs(params, "named", [
     ["false", `Unnamed ${totals.unnamed.toLocaleString()}`],
     ["true", `Named ${(totals.people - totals.unnamed).toLocaleString()}`],
   ]);
+  if (totals.fleeting) which.append(h("small", ` ${totals.fleeting.toLocaleString()} under 3 s hidden`));
   const queue = page.items;
   if (!queue.length) {
     const done = state("check", named ? "Nobody has a name yet" : "Everyone has a name");
