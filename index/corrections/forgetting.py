@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from index.corrections.cells import erase_from_cells
 from index.corrections.erasure import names_at
 from index.corrections.log import log_edit
-from index.corrections.prose import Lexicon, Line, Prose
-from index.corrections.recognising import Reader
+from index.corrections.prose import Lexicon
+from index.corrections.recognising import Reader, holds_name
 from index.corrections.remains import look_alikes, remains
 from index.corrections.replacing import rewrite_analysis
 from index.corrections.screening import erase, names_in
@@ -54,6 +55,7 @@ def forget_person(db: Database, person: int, always: bool, lexicon: Lexicon) -> 
     for video, spots in sorted(places.items()):
         _erase_from(db, video, edit, spots, spelling, lexicon)
     _erase_from_log(db, spelling, lexicon)
+    erase_from_cells(db, spelling, lexicon)
     # A full-text index keeps deleted words until it is merged.
     for table in db.column("SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5%'"):
         db.run(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
@@ -133,8 +135,7 @@ def _erase_from_log(db: Database, spelling: Spelling, lexicon: Lexicon) -> None:
     salt = salt_of(db)
 
     def without(texts: Iterable[str | None]) -> tuple[str, ...]:
-        readers = ((text, Reader(spelling, Prose([Line(text)], salt), lexicon)) for text in texts if text)
-        return tuple(text for text, reader in readers if not reader.lines(appears=False))
+        return tuple(text for text in texts if text and not holds_name(text, spelling, salt, lexicon))
 
     for number, names in db.rows("SELECT id, names FROM edits WHERE names NOT NULL"):
         kept = without(json.loads(names))

@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 import regex
 
+from index.records.names import TITLES
 from index.records.sounds import sound_key
 from index.records.words import words
 
-# A shorter key, such as the L of Lee, fits too many names.
-SHORTEST_SOUND = 3
 _RUN = regex.compile(r"[\p{Letter}\p{Mark}\p{Number}\p{Format}]+")
 
 
@@ -57,9 +56,8 @@ def digest(salt: bytes, text: str) -> bytes:
 
 
 @lru_cache(maxsize=2**14)
-def sound_digest(salt: bytes, word: str) -> bytes | None:
-    key = sound_key(word) if word.isascii() else ""
-    return digest(salt, f" {key}") if len(key) >= SHORTEST_SOUND else None
+def sound_digest(salt: bytes, word: str) -> bytes:
+    return digest(salt, f" {sound_key(word)}")
 
 
 class Prose:
@@ -84,13 +82,24 @@ class Prose:
             yield first, after - 1, self._letters[end : self._starts[after]]
 
     @cached_property
-    def sounds(self) -> dict[bytes | None, list[int]]:
+    def sounds(self) -> dict[bytes, list[int]]:
         """The capitalised words, by the hash of how they sound."""
         found = defaultdict(list)
         for n, word in enumerate(self.words):
             if word.written[:1].isupper():
                 found[sound_digest(self.salt, word.plain)].append(n)
         return found
+
+    def clings(self, n: int) -> bool:
+        """Whether at most a hyphen or an apostrophe lies before this word."""
+        return (gap := self.words[n].gap) is not None and len(gap) < 2 and not gap.isspace()
+
+    def runs_on(self, n: int) -> bool:
+        """Whether this word is in the same sentence as the one before."""
+        before, gap = self.words[n - 1], self.words[n].gap
+        gap = f"{self.lines[before.line].text[-1:]} " if gap is None else gap
+        is_short = len(before.plain) <= 2 or before.plain in TITLES
+        return not regex.search(r"[?!]" if is_short else r"[?!]|\.\s", gap)
 
     def spaced(self, n: int) -> bool:
         """Whether only spaces, or the dot of a short word such as "Dr.", lie before this word."""

@@ -9,7 +9,7 @@ from index.records.names import TITLES, name_words
 from index.records.words import words
 
 # Case endings have at most this many letters.
-LONGEST_ENDING = 3
+LONGEST_ENDING = 4
 # In log-odds from the lexicon: a word may be a name, is likelier one than not, and is hardly anything else.
 POSSIBLE, LIKELY, SURE = 0.0, 1.0, 2.5
 
@@ -20,12 +20,18 @@ class Match(NamedTuple):
     last: int
 
 
+def holds_name(text: str, spelling: Spelling, salt: bytes, lexicon: Lexicon) -> bool:
+    """For a text that stands alone."""
+    return bool(Reader(spelling, Prose([Line(text)], salt), lexicon).lines(appears=False))
+
+
 class Reader:
     def __init__(self, spelling: Spelling, prose: Prose, lexicon: Lexicon) -> None:
         self._spelling, self._prose, self._words, self._lexicon = spelling, prose, prose.words, lexicon
         self._matches = list(self._find())
         self._own = {n for match in self._matches for n in range(match.first, match.last + 1)}
-        self._given = {match.last for match in self._matches if match.kind is Kind.GIVEN}
+        self._given = {match.last for match in self._matches if match.kind in (Kind.GIVEN, Kind.GIVEN_SOUND)}
+        self._matches = [match for match in self._matches if match.kind is not Kind.GIVEN_SOUND]
 
     def lines(self, appears: bool, others: Collection[str] = ()) -> set[int]:
         """One word of the name is enough where they appear or are named in full.
@@ -52,42 +58,41 @@ class Reader:
 
     def _find(self) -> Iterator[Match]:
         for kind, length, wanted in self._spelling.forms:
-            if kind is Kind.SURNAME_SOUND:
-                yield from (Match(kind, n, n) for n in self._prose.sounds.get(wanted, ()))
+            if not length:
+                alike = self._prose.sounds.get(wanted, ())
+                yield from (Match(kind, n, n) for n in alike if self._may_be_misspelt(n))
                 continue
+            joins = self._prose.runs_on if kind is Kind.FULL else self._prose.clings
             for first, last, ending in self._prose.find(wanted, length):
-                gaps = (word.gap for word in self._words[first + 1 : last + 1])
-                is_one_word = all(gap is not None and not gap.isspace() and len(gap) < 2 for gap in gaps)
-                if (kind is Kind.FULL or is_one_word) and self._is_ending(ending, length, last):
+                if all(map(joins, range(first + 1, last + 1))) and self._is_ending(ending, length, last):
                     yield Match(kind, first, last)
 
     def _is_ending(self, ending: str, stem: int, word: int) -> bool:
         """Okafors and Okaforin are forms of Okafor, but Martinez is not one of Martin."""
-        if not ending:
-            return True
+        if not ending or not ending.isascii():
+            return len(ending) < LONGEST_ENDING
         if len(ending) > LONGEST_ENDING or (usage := self._usage(word)).is_name:
             return False
         return ending == "s" or (stem >= SHORTEST_STEM and not usage.is_word)
 
     def _is_whole(self, match: Match) -> bool:
-        if match.kind is Kind.FULL:
-            # "the boss" and "will power" are mostly just words.
-            plain = all(not self._is_distinct(n) for n in range(match.first, match.last + 1))
-            return not (plain and self._is_lower_case(match.last) and self._usage(match.last).is_word)
-        is_spelt = match.kind is not Kind.SURNAME_SOUND or self._line(match.first).is_heard
-        return match.kind is not Kind.GIVEN and is_spelt and self._start(match) < match.first
+        first = self._start(match)
+        if match.kind is not Kind.FULL and (match.kind is Kind.GIVEN or first == match.first):
+            return False
+        if match.kind is Kind.SURNAME_SOUND and not self._line(match.first).is_heard:
+            return False
+        # "the boss" and "will power" are mostly just words.
+        is_plain = self._is_lower_case(match.last) and self._usage(match.last).is_word
+        return not is_plain or any(map(self._is_distinct, range(first, match.last + 1)))
 
     def _start(self, match: Match) -> int:
         """The given name before a surname, perhaps across an initial. Otherwise the match's first word."""
         before = match.first - 1
         if before not in self._given and len(self._words[before].plain) == 1 and self._prose.spaced(before):
             before -= 1
-        is_next = self._words[match.first].gap is None or self._prose.spaced(match.first)
-        return before if before in self._given and is_next else match.first
+        return before if before in self._given and self._prose.runs_on(match.first) else match.first
 
     def _names_them_here(self, match: Match) -> bool:
-        if match.kind is Kind.SURNAME_SOUND and not self._may_be_misspelt(match.first):
-            return False
         if self._is_titled(match):
             return True
         if match.kind is not Kind.GIVEN:
@@ -105,9 +110,10 @@ class Reader:
         return self._is_titled(match) or (self._is_distinct(match.last) and self._reads_as_name(match))
 
     def _may_be_misspelt(self, word: int) -> bool:
-        """A misreading is no word at all. A mishearing may be another surname."""
+        """A misreading is no word at all. A mishearing may be another name."""
         usage = self._usage(word)
-        return not (usage.is_word or usage.is_name) or (self._line(word).is_heard and usage.family >= LIKELY)
+        is_name = max(usage.given, usage.family) >= LIKELY
+        return not (usage.is_word or usage.is_name) or (self._line(word).is_heard and is_name)
 
     def _is_titled(self, match: Match) -> bool:
         gap = self._words[match.first].gap

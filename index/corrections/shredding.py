@@ -15,8 +15,7 @@ CHECKPOINT_TRIES = 30
 
 def check_room(db: Database) -> None:
     """SQLite writes one copy of the library to its temporary folder, and then one to the write-ahead log."""
-    size = db.value("PRAGMA page_count") * db.value("PRAGMA page_size")
-    folders = db.folder, _temporary_folder()
+    size, folders = db.size, (db.folder, _temporary_folder())
     copies = Counter(folder.stat().st_dev for folder in folders)
     for folder in folders:
         needed, free = size * copies[folder.stat().st_dev], shutil.disk_usage(folder).free

@@ -8,12 +8,15 @@ import regex
 
 from index.corrections.prose import digest, sound_digest
 from index.records.names import GENERATIONS, is_full, name_key, name_words
+from index.records.sounds import sound_key
 from index.records.words import words
 
 # An ending on a shorter stem mostly makes another word.
 SHORTEST_STEM = 4
+# A shorter key of a surname's sound, such as the L of Lee, fits too many others.
+SHORTEST_SOUND = 3
 # In these scripts an ending takes the place of the last letter.
-_DECLINED = regex.compile(rf"\w{{{SHORTEST_STEM},}}[\p{{Cyrillic}}\p{{Greek}}]")
+_DECLINED = regex.compile(rf"\w{{{SHORTEST_STEM - 1},}}[\p{{Cyrillic}}\p{{Greek}}]")
 
 
 class Kind(IntEnum):
@@ -22,7 +25,9 @@ class Kind(IntEnum):
     # A surname that someone else in the library has too, and any other word of the name.
     SHARED_SURNAME = 2
     GIVEN = 3
+    # How those sound. These forms have no length.
     SURNAME_SOUND = 4
+    GIVEN_SOUND = 5
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,10 @@ def spelling_of(names: Iterable[str], salt: bytes, shared: Collection[str] = ())
             forms.add((Kind.SHARED_SURNAME if last in taken else Kind.SURNAME, last))
     forms |= {(kind, form[:-1]) for kind, form in forms if _DECLINED.fullmatch(form)}
     hashed = {(kind, len(form), digest(salt, form)) for kind, form in forms if len(form) > 1}
-    sounds = (sound_digest(salt, form) for kind, form in forms if kind is Kind.SURNAME)
-    hashed |= {(Kind.SURNAME_SOUND, 0, sound) for sound in sounds if sound}
+    surnames = (
+        form for kind, form in forms if kind is Kind.SURNAME and len(sound_key(form)) >= SHORTEST_SOUND
+    )
+    hashed |= {(Kind.SURNAME_SOUND, 0, sound_digest(salt, form)) for form in surnames}
+    hashed |= {(Kind.GIVEN_SOUND, 0, sound_digest(salt, form)) for form in given}
     keys = {name_key(" ".join(name)) for name in parts if is_full(" ".join(name))}
     return Spelling(tuple(sorted(hashed)), any(name_key(name) in keys for name in shared))

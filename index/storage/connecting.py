@@ -9,8 +9,8 @@ from index.storage import disk
 from index.storage.database import FILE_NAME, WAIT_STEP_SECONDS, Database, explained
 from index.storage.migrations import MIGRATIONS
 
-# An old library that can't be upgraded in place is copied: up to this size in memory, beyond it to disk.
-COPY_KIB = 2**20
+# An old library that can't be upgraded in place is copied: to memory up to this size, else to a file.
+MOST_BYTES_IN_MEMORY = 2**30
 
 
 def connect(folder: Path, create: bool) -> Database:
@@ -66,8 +66,7 @@ def _open_to_read(folder: Path, refusal: str) -> Database:
         db = _open(folder, *ways[-1])
     if _is_old(db):
         with closing(db) as original:
-            db = _open(folder, "")
-            db.run(f"PRAGMA cache_size = -{COPY_KIB}")
+            db = _open(folder, ":memory:" if original.size <= MOST_BYTES_IN_MEMORY else "")
             original.backup(db)
         _migrate(db)
     db.refusal, db.state = refusal, state

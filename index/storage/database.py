@@ -34,6 +34,11 @@ class Database(sqlite3.Connection):
     state: object = None
 
     @property
+    def size(self) -> int:
+        """In bytes."""
+        return int(self.value("PRAGMA page_count") * self.value("PRAGMA page_size"))
+
+    @property
     def is_stale(self) -> bool:
         """Whether it has to be opened again to show what the library now holds."""
         file = self.folder / FILE_NAME

@@ -5,9 +5,10 @@ import sys
 import numpy as np
 import pytest
 
+from index.identity.linking import people_like
 from index.storage import vectors
 from retrieval import Library, RetrieveError
-from tests.made_up import analysis, part
+from tests.made_up import analysis, embedding, part
 
 
 def test_reading_creates_nothing(library):
@@ -79,7 +80,20 @@ def test_check_notices_damage_that_indexing_again_mends(library, damage):
     assert library.check().problems == ()
 
 
-@pytest.mark.parametrize("spoil", [lambda _: None, lambda f: f.unlink(), lambda f: f.write_bytes(b"IxMp")])
+def zero_the_vectors(file):
+    data = file.read_bytes()
+    file.write_bytes(data[:100] + bytes(len(data) - 140) + data[-40:])
+
+
+def test_a_damaged_faiss_file_hides_nobody_and_check_names_it(library):
+    library.add("one", part("a", "Ann Lee"))
+    library.check()
+    zero_the_vectors(file := library.folder / "sface.faiss")
+    assert list(people_like(library._db(), [embedding("sface", "a")])) == [1]
+    assert (library.check().damaged, library.check().damaged) == ((file,), ())
+
+
+@pytest.mark.parametrize("spoil", [lambda _: None, lambda file: file.unlink(), zero_the_vectors])
 @pytest.mark.parametrize("approximate_from", [50, 10_000])
 def test_people_are_linked_whatever_state_the_faiss_files_are_in(
     library, monkeypatch, spoil, approximate_from
