@@ -10,9 +10,28 @@ from index.records.names import name_words
 ALIKE, SAME = 0.7, 0.8
 # A written name is taken only if it is this much more like what was heard than any other.
 CLEAR_LEAD = 0.05
+# A library's names are shelved by their first few consonants, and only those on one shelf are compared.
+SHELF_SOUNDS = 4
 
 # Metaphone keeps apart the sounds that differ only in voicing, and the two nasals. A listener does not.
 _CONFUSED = str.maketrans("BJXM0", "PSSNT", "HWY")
+
+# Ways of writing one sound, applied in order.
+_SPELLINGS = (
+    (r"\bmac", "mc"),
+    (r"(?<=e)ph(?=[ae]n\b)", "v"),
+    ("ph", "f"),
+    (r"ch(?=[lr])|ck|q|c(?![ehiy])", "k"),
+    (r"c(?!h)|z", "s"),
+    (r"(?<![cs])(?<=\w)h(?![aeiouy])|(?<=[kr])h", ""),
+    (r"(?<=\w\w)(ey|ie|ee|y)\b", "i"),
+    ("y", "i"),
+    ("ei|ea|ie", "ee"),
+    (r"(?<=[^aeiou ]{2})e\b|(?<=[aeiou]{2}[^aeiou ])e\b|(?<=w)e\b", ""),
+    (r"([^aeiou])\1", r"\1"),
+    # The weak vowel of a last syllable: Allan and Allen.
+    (r"(?<=\w[^aeiou ])[aeo](?=[nr]\b)", "e"),
+)
 
 
 @lru_cache(maxsize=4096)
@@ -24,6 +43,10 @@ def sound_key(name: str) -> str:
     if not letters.isascii():
         return letters
     return re.sub(r"^[AEIOU]|(.)(?=\1)", "", metaphone(letters).translate(_CONFUSED))
+
+
+def shelf_of(name: str) -> str:
+    return sound_key(name)[:SHELF_SOUNDS]
 
 
 def sound_likeness(heard: str, written: str) -> float:
@@ -40,9 +63,26 @@ def sounds_like(heard: str, written: str) -> bool:
     return sound_likeness(heard, written) >= ALIKE
 
 
-def written_form(heard: str, written: Iterable[str]) -> str | None:
-    """The one written name that this is a spelling of, if there is no doubt which."""
+def is_homophone(first: str, second: str) -> bool:
+    """Whether they are two spellings of the same sounds, as Jon and John are, and Joan is not."""
+    return _respelt(first) == _respelt(second)
+
+
+def written_form(heard: str, written: Iterable[str], least: float = SAME) -> str | None:
+    """The one written name that this is a spelling of. Any but a homophone must have the `least` likeness."""
     forms = {name_words(name): name for name in sorted(written)}
-    ranked = sorted(((sound_likeness(heard, name), name) for name in forms.values()), reverse=True)
-    (best, name), (second, _) = [*ranked, (0.0, ""), (0.0, "")][:2]
-    return name if best >= SAME and (best == 1 or best - second >= CLEAR_LEAD) else None
+    if same := forms.get(name_words(heard)):
+        return same
+    scored = (
+        (1.0 if is_homophone(heard, name) else sound_likeness(heard, name), name) for name in forms.values()
+    )
+    (best, name), (second, _) = [*sorted(scored, reverse=True), (0.0, ""), (0.0, "")][:2]
+    return name if best >= least and best - second >= CLEAR_LEAD else None
+
+
+@lru_cache(maxsize=4096)
+def _respelt(name: str) -> str:
+    text = " ".join(name_words(name))
+    for letters, sound in _SPELLINGS:
+        text = re.sub(letters, sound, text)
+    return text.replace(" ", "")

@@ -45,7 +45,7 @@ def find_script(evidence: Evidence) -> Script:
         return script
     had = _had(heard, script, comparison) if comparison.confirms else {each.cue for each in comparison.found}
     recognised = [
-        Subtitle(cue.span, line.text, ((number, n, 0),), "recognised", line.starts)
+        Subtitle(cue.span, line.text, ((number, n, 0),), "recognised")
         for n, cue in enumerate(heard.cues)
         if (line := cue.lines[0]).text and n not in had
     ]
