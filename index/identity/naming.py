@@ -3,6 +3,7 @@
 from typing import Any
 
 from index.identity.candidates import Candidate, Reading, weigh_names
+from index.identity.heard import respelt, shelve
 from index.identity.statements import stated
 from index.records.mentions import NAMING_CONFIDENCE
 from index.records.names import fits, name_key
@@ -23,9 +24,10 @@ def reading_of(row: Any) -> Reading:
 
 def choose_names(db: Database, person: int) -> None:
     """Store the names that a person carries, and the other candidates as suggestions."""
-    readings = db.rows("SELECT * FROM readings WHERE person = ? ORDER BY confidence DESC, figure", person)
+    read = db.rows("SELECT * FROM readings WHERE person = ? ORDER BY confidence DESC, figure", person)
     said = stated(db, person)
-    readings = [row for row in readings if not said.refuses(row["name"])]
+    read = [row for row in read if not said.refuses(row["name"])]
+    readings = [row for row in respelt(db, person, read, said.names) if not said.refuses(row["name"])]
     ((present, videos),) = db.rows("SELECT figures, videos FROM people WHERE id = ?", person)
     candidates = weigh_names(map(reading_of, (row for row in readings if row["source"] != ENROLMENT)), videos)
     given = said.names if present else ()
@@ -46,6 +48,8 @@ def choose_names(db: Database, person: int) -> None:
         db.run(f"DELETE FROM {table} WHERE person = ?", person)
         rows = [(name_key(name), person, name, round(probability, 3)) for name, probability in found.items()]
         db.executemany(f"INSERT OR IGNORE INTO {table} VALUES (?, ?, ?, ?)", rows)
+    for other in shelve(db, person, read, names, given):
+        choose_names(db, other)
 
 
 def _inferred(readings: list[Any], candidates: list[Candidate]) -> dict[str, float]:

@@ -35,8 +35,7 @@ _PLAIN = str.maketrans(
 # Accents of the Latin, Greek and Cyrillic scripts. The marks of other scripts are vowels or change the sound.
 _ACCENTS = regex.compile(r"[\p{Block=Combining_Diacritical_Marks}\p{Format}]")
 _WORD = regex.compile(r"[\p{Letter}\p{Mark}\p{Number}]+")
-# Chinese, Japanese and Korean names have no space.
-_UNSPACED_NAME = regex.compile(r"[\p{Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}]{2,}")
+_UNSPACED = regex.compile(r"[\p{Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}]+")
 
 
 def plain_words(text: str) -> list[str]:
@@ -84,9 +83,14 @@ def fits(first: str, second: str) -> bool:
     return len({*_sex(first), *_sex(second)}) < 2 and (_shortens(ours, theirs) or _shortens(theirs, ours))
 
 
+def is_unspaced(text: str) -> bool:
+    """Whether it is all Chinese, Japanese or Korean, whose names have no space."""
+    return bool(_UNSPACED.fullmatch(text))
+
+
 def is_full(key: str) -> bool:
     """Whether a name's key is more than a first name or a surname."""
-    return " " in key or bool(_UNSPACED_NAME.fullmatch(key))
+    return " " in key or (len(key) > 1 and is_unspaced(key))
 
 
 def is_short_for(short: str, name: str) -> bool:
@@ -108,7 +112,7 @@ def _spoken_words(name: str) -> tuple[str, ...]:
         given, _, generation = given.partition(",")
         name = f"{given} {family} {generation}"
     words = name_words(name)
-    return ("".join(words),) if _UNSPACED_NAME.fullmatch("".join(words)) else words
+    return ("".join(words),) if is_unspaced("".join(words)) else words
 
 
 @lru_cache(maxsize=4096)

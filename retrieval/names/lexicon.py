@@ -4,7 +4,7 @@ import gzip
 from bisect import bisect_left
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from index.records.names import plain_words
@@ -36,6 +36,7 @@ class Entry:
 UNLISTED = Entry(0.5, 1.0)
 
 
+@lru_cache(maxsize=1 << 16)
 def look_up(text: str) -> Entry:
     """The entry for a word or a phrase, whatever its case, accents and punctuation."""
     key, table = " ".join(plain_words(text)).encode(), _table()

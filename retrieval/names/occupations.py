@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from index.records.names import HONOURS, TITLES, plain_words
+from index.records.names import HONOURS, TITLES, is_unspaced, plain_words
 from retrieval.names.lexicon import Kind, look_up
 
 # Longer than this is a sentence.
@@ -31,7 +31,7 @@ def has_role(text: str) -> bool:
     words = plain_words(text)
     if not words or len(words) > MAX_TITLE_WORDS:
         return False
-    if not words[-1].isascii():
+    if is_unspaced(words[-1]):
         # Chinese has no spaces, and puts the role last.
         return any(is_role(words[-1][-length:]) for length in (2, 3))
     return any(_is_title(plain_words(part)) for part in re.split(r"[,|/&;:(]|\s[-–—]\s", text))

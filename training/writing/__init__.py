@@ -1,0 +1,1 @@
+"""Made-up television text, to fit the caption judge and the script finder on."""
