@@ -122,10 +122,18 @@ class Planner:
             move_listings(self._db, video, was_at, known.path)
         broadcast = known.broadcast.over(from_name(path)).over(tagged).over(from_folders(path))
         if rows := self._claims.listings.get(path):
-            set_listings(self._db, path, rows)
+            set_listings(self._db, path, self._less_the_forgotten(video, rows))
             broadcast = video_by_id(self._db, video).broadcast.over(replace(broadcast, details={}))
         if broadcast != known.broadcast:
             set_broadcast(self._db, video, broadcast)
+
+    def _less_the_forgotten(self, video: int, rows: list[Broadcast]) -> list[Broadcast]:
+        if not self._db.value("SELECT 1 FROM forgotten"):
+            return rows
+        from index.corrections.cells import screen_broadcast
+        from retrieval.names.familiarity import usage_of
+
+        return [screen_broadcast(self._db, video, row, usage_of) for row in rows]
 
     def _job(self, file: File, options: Options, recipe: str, source: Path, earlier: Video | None) -> Job:
         options, recipe = self._hearing.settle(replace(options, kit=self._kit.kit), recipe, earlier)

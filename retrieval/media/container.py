@@ -8,6 +8,7 @@ from av.container import InputContainer
 
 from index.errors import RetrieveError
 from retrieval.media.limits import MAX_PIXELS
+from retrieval.media.transport.window import Window
 
 # Formats that hold their own content. Playlists, manifests and picture sequences name other files or
 # addresses, so they are left out; QuickTime's references to other files are off by default.
@@ -19,6 +20,16 @@ FORMATS = (
 _PLAYLIST_MARKS = (b"#EXTM3U", b"ffconcat", b"<MPD", b"[playlist]")
 # As much of a file's start as is needed to say why it does not open.
 _HEAD_BYTES = 1024
+_READ_BYTES = 2**18
+_DECODING = {"max_pixels": str(MAX_PIXELS)}
+
+
+def open_window(window: Window, seconds: float = 0.0) -> InputContainer:
+    """Its streams are learnt from its first `seconds`, or else from as many as FFmpeg sees fit."""
+    settings = {"analyzeduration": str(round(seconds * av.time_base))}
+    return av.open(
+        window, "r", "mpegts", _DECODING, settings, metadata_errors="replace", buffer_size=_READ_BYTES
+    )
 
 
 def open_container(path: Path) -> InputContainer:
@@ -35,7 +46,7 @@ def open_container(path: Path) -> InputContainer:
         return av.open(
             f"file:{path}",
             container_options=guards,
-            options={"max_pixels": str(MAX_PIXELS)},
+            options=_DECODING,
             metadata_errors="replace",
         )
     except av.FFmpegError as error:

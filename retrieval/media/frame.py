@@ -9,6 +9,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from index.records.box import WHOLE_PICTURE, Box
+from retrieval.media.colour import Matrix, converted
 
 Image = MatLike
 
@@ -27,6 +28,7 @@ class Frame:
     blue: Image
     red: Image
     interlaced: bool = False
+    matrix: Matrix = Matrix.BT601
 
     @classmethod
     def from_image(cls, image: Image, time: float = 0.0) -> Self:
@@ -55,8 +57,13 @@ class Frame:
         """As `grey`, in BGR."""
         even = width + width % 2, height + height % 2
         half = even[0] // 2, even[1] // 2
-        planes = (self.luma, even), (self.blue, half), (self.red, half)
-        packed = np.concatenate([self._sample(plane, box, size) for plane, size in planes], axis=None)
+        planes = (
+            self._sample(self.luma, box, even),
+            self._sample(self.blue, box, half),
+            self._sample(self.red, box, half),
+        )
+        # OpenCV knows only this matrix.
+        packed = np.concatenate(converted(planes, self.matrix, Matrix.BT601), axis=None)
         return cv2.cvtColor(packed.reshape(-1, even[0]), cv2.COLOR_YUV2BGR_I420)[:height, :width]
 
     def cut_out(self, width: int, height: int, box: Box) -> Image:

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from index.records.spans import Span
+from retrieval.media.colour import Matrix
 from retrieval.media.frame import Frame
 from retrieval.media.pictures import Size, fitted
 
@@ -54,4 +55,4 @@ def _between_bars(frame: Frame | None, size: Size, time: float) -> Frame:
         for canvas, plane, step in ((luma, frame.luma, 1), (blue, frame.blue, 2), (red, frame.red, 2)):
             place = canvas[top // step : (top + inner[1]) // step, left // step : (left + inner[0]) // step]
             place[:] = cv2.resize(plane, place.shape[::-1], interpolation=method)
-    return Frame(time, width, height, luma, blue, red)
+    return Frame(time, width, height, luma, blue, red, matrix=frame.matrix if frame else Matrix.BT601)

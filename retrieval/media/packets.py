@@ -22,16 +22,28 @@ class Packets:
     Jumps of the clock can be mended only when the file is read from its start.
     """
 
-    def __init__(self, container: InputContainer, programme: Sequence[Stream], mend: bool = True) -> None:
+    def __init__(
+        self,
+        container: InputContainer,
+        programme: Sequence[Stream],
+        mend: bool = True,
+        before: "Packets | None" = None,
+    ) -> None:
+        """`before` is the part of the file before this one, whose clock carries on."""
         self._container, self._programme = container, programme
         # The timestamp, in seconds, of the moment that a player shows as 0:00.
-        self.origin = (container.start_time or 0) / av.time_base
-        self._clock = None
+        self.origin: float = (container.start_time or 0) / av.time_base
+        self._clock: Clock | None = None
         if restarts_clock(container):
             # Other channels in the same stream have clocks of their own.
             starts = [float(s.start_time * (s.time_base or 0)) for s in programme if s.start_time is not None]
             self.origin = min(starts, default=self.origin)
             self._clock = Clock(self.origin) if mend else None
+        if before:
+            self.origin, self._clock = before.origin, before._clock
+        # To the clock, a stream is the one that had its job before.
+        sounds = [stream for stream in programme if stream.type == "audio"]
+        self._jobs = dict.fromkeys(programme, 0) | {stream: n for n, stream in enumerate(sounds, 1)}
         # The length that the header vouches for, or 0.
         self.promised_seconds = 0.0
         if container.format.name.split(",")[0] in _STATE_THEIR_LENGTH:
@@ -70,7 +82,7 @@ class Packets:
     def _mend(self, packet: "av.Packet[Any]", clock: Clock) -> None:
         assert packet.dts is not None
         tick = float(packet.time_base)
-        time = clock.place(packet.stream_index, packet.dts * tick, (packet.duration or 0) * tick)
+        time = clock.place(self._jobs[packet.stream], packet.dts * tick, (packet.duration or 0) * tick)
         if ticks := round((time + self.origin) / tick) - packet.dts:
             packet.dts += ticks
             if packet.pts is not None:

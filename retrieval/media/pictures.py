@@ -13,6 +13,7 @@ from av.sidedata.sidedata import SideDataContainer
 from av.video.reformatter import ColorRange
 from av.video.stream import VideoStream
 
+from retrieval.media.colour import Matrix, usual_matrix
 from retrieval.media.frame import Frame
 
 # Faces and captions gain nothing from more than HD, and every later step would pay for it.
@@ -23,6 +24,10 @@ SQUARE_ENOUGH = 0.03
 MAX_PIXEL_ASPECT = 4
 # Three planes of 8 bits, which a frame can hold as they are.
 PLANAR = "yuv420p", "yuv422p", "yuv411p", "yuv444p"
+# By FFmpeg's numbers. SMPTE 240M is close to BT.709.
+_MATRICES = {1: Matrix.BT709, 7: Matrix.BT709, 9: Matrix.BT2020, 10: Matrix.BT2020} | dict.fromkeys(
+    (4, 5, 6), Matrix.BT601
+)
 
 Size = tuple[int, int]
 Filters = tuple[tuple[str, str], ...]
@@ -37,17 +42,18 @@ class _Shape:
     pixel_aspect: float
     interlaced: bool
     turn: Filters
+    matrix: Matrix
 
 
 class Pictures:
-    """The first picture sets the size. Later ones of another shape are fitted into it between black bars.
+    """Unless a size is given, the first picture sets it. Those of another shape go between black bars.
 
     Frames that are `for_show` are progressive 4:2:0 with square pixels. Analysis looks at too little of each
     frame to pay for that, so its frames keep their fields and their stored width wherever they can.
     """
 
-    def __init__(self, stream: VideoStream, for_show: bool) -> None:
-        self._stream, self._for_show = stream, for_show
+    def __init__(self, stream: VideoStream, for_show: bool, size: Size | None = None) -> None:
+        self._stream, self._for_show, self._has_size = stream, for_show, size is not None
         stated, coded = stream.sample_aspect_ratio, stream.codec_context.sample_aspect_ratio
         # The container overrules the codec, but only the codec can change its mind at a break.
         self._stated_aspect = stated if stated != coded else None
@@ -56,7 +62,7 @@ class Pictures:
         # The times of the pictures inside the graph: the deinterlacer holds one back.
         self._times: deque[float] = deque()
         self._count = 0
-        self.size = _fit((round(stream.width * self._pixel_aspect()), stream.height))
+        self.size = size or _fit((round(stream.width * self._pixel_aspect()), stream.height))
 
     def convert(self, picture: av.VideoFrame, time: float) -> Iterator[Frame]:
         # Broadcasts mix interlaced pictures with progressive ones, which the deinterlacer lets through.
@@ -69,11 +75,12 @@ class Pictures:
             self._pixel_aspect(),
             interlaced,
             _turn(picture),
+            _matrix(picture),
         )
         if shape != self._shape:
             yield from self.flush()
-            if self._shape is None:
-                self.size = _fit(_displayed(shape))
+            if not self._has_size:
+                self.size, self._has_size = _fit(_displayed(shape)), True
             self._shape, self._graph = shape, _graph(shape, _filters(shape, self.size, self._for_show))
         if self._graph is None:
             yield self._frame(picture, time)
@@ -104,12 +111,31 @@ class Pictures:
             np.ndarray((plane.height, plane.width), np.uint8, plane, 0, (plane.line_size, 1))
             for plane in planes
         )
-        return Frame(time, *self.size, luma, blue, red, picture.interlaced_frame)
+        assert self._shape
+        return Frame(time, *self.size, luma, blue, red, picture.interlaced_frame, self._shape.matrix)
 
     def _pixel_aspect(self) -> float:
         aspect = float(self._stated_aspect or self._stream.codec_context.sample_aspect_ratio or 1)
         believable = 1 / MAX_PIXEL_ASPECT <= aspect <= MAX_PIXEL_ASPECT
         return aspect if believable and abs(aspect - 1) > SQUARE_ENOUGH else 1.0
+
+
+def displayed_size(stream: VideoStream, picture: av.VideoFrame) -> Size:
+    pictures = Pictures(stream, for_show=False)
+    list(pictures.convert(picture, 0.0))
+    return pictures.size
+
+
+def _matrix(picture: av.VideoFrame) -> Matrix:
+    if picture.format.is_rgb or picture.format.has_palette:
+        return Matrix.BT601  # It is converted by that.
+    # JPEG has only the one.
+    unstated = (
+        Matrix.BT601
+        if picture.format.name.startswith("yuvj")
+        else usual_matrix(picture.width, picture.height)
+    )
+    return _MATRICES.get(picture.colorspace, unstated)
 
 
 def side_data(picture: av.VideoFrame, kind: str) -> bytes | None:
@@ -175,7 +201,9 @@ def _filters(shape: _Shape, canvas: Size, for_show: bool) -> Filters:
 def _scaling(size: Size, shape: _Shape) -> Filters:
     # The fast method takes half the time, but skips pixels when it shrinks.
     method = "fast_bilinear" if size[0] >= shape.width else "bilinear"
-    return ("scale", f"{size[0]}:{size[1]}:flags={method}:out_range=tv"), ("format", "yuv420p")
+    # With one matrix on both sides, YUV is not converted.
+    matrices = "in_color_matrix={0}:out_color_matrix={0}".format(shape.matrix.name.lower())
+    return ("scale", f"{size[0]}:{size[1]}:flags={method}:out_range=tv:{matrices}"), ("format", "yuv420p")
 
 
 def _graph(shape: _Shape, filters: Filters) -> Graph | None:

@@ -1,8 +1,9 @@
 """Decode one stretch of a file, on the same clock as if it had been decoded from the start."""
 
 from collections import deque
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -15,11 +16,11 @@ from index.records.spans import Span
 from retrieval.media.clock import INTERLEAVE_SECONDS, JUMP_SECONDS, MAX_DROPOUT_SECONDS
 from retrieval.media.container import open_container, restarts_clock
 from retrieval.media.frame import Frame
-from retrieval.media.limits import check_size
 from retrieval.media.packets import Packets
-from retrieval.media.pictures import Pictures
+from retrieval.media.parts import Part, open_parts, whole_part
+from retrieval.media.pictures import Pictures, Size
 from retrieval.media.reader import USUAL_RATE
-from retrieval.media.streams import choose_picture, choose_sound
+from retrieval.media.sound.channels import Source
 
 # Packets are decoded from this long before a stretch until this long after it: pictures are stored out of
 # order, and a sound decoder takes a moment to settle.
@@ -29,31 +30,42 @@ LEADS_SECONDS = (1.0, 4.0, 16.0)
 # Bounds the memory that is spent on waiting for a key frame in a stream that marks none.
 MAX_HELD_PACKETS = 3000
 
-Sound = tuple[float, av.AudioFrame]
+
+@dataclass(frozen=True)
+class Sound:
+    time: float
+    frame: av.AudioFrame
+    source: Source
+    # Which of how many tracks, to be added up.
+    number: int
+    count: int
 
 
 def decode_stretch(
-    path: Path, span: Span, length: float, audio_track: int | None = None, with_sound: bool = True
+    path: Path,
+    span: Span,
+    length: float,
+    audio_track: int | None = None,
+    with_sound: bool = True,
+    size: Size | None = None,
 ) -> Iterator[Frame | Sound]:
-    """Frames and timed sound that cover the span, and a little more. `length` is the file's, as decoded."""
+    """Frames and sound that cover the span, and a little more. `length` is the file's, as decoded."""
     wanted = Span(span.start - MARGIN_SECONDS, span.end + MARGIN_SECONDS)
     with open_container(path) as container:
-        video = choose_picture(path, container)
-        audio = choose_sound(path, container, video, audio_track) if with_sound else None
-        if video:
-            check_size(path, video.width, video.height)
-        streams: list[Stream] = [stream for stream in (video, audio) if stream]
-        packets = Packets(container, streams, mend=False)
+        part = whole_part(path, container, audio_track, with_sound)
+        packets, streams = Packets(container, part.streams, mend=False), part.streams
         # Where the timestamps span another length than was decoded, they jump somewhere.
         stated = max((float((s.duration or 0) * (s.time_base or 0)) for s in streams), default=0.0)
-        steady = not restarts_clock(container) or abs(stated - length) < JUMP_SECONDS
-        if streams and steady and _seek(container, packets, streams[0], wanted):
-            yield from _decode(packets, streams, wanted)
+        steady = not restarts_clock(container) or (abs(stated - length) < JUMP_SECONDS and not part.rivals)
+        # A broadcast's sound may have moved to another stream by then.
+        tried = streams[1::-1] if restarts_clock(container) else streams[:1]
+        if streams and steady and all(_seek(container, packets, stream, wanted) for stream in tried):
+            yield from _decode(replace(part, packets=packets), wanted, size)
             return
-        chosen = [stream.index for stream in streams]
-    with open_container(path) as container:
-        streams = [container.streams[index] for index in chosen]
-        yield from _decode(Packets(container, streams), streams, wanted)
+    with closing(open_parts(path, audio_track, with_sound)) as parts:
+        for part in parts:
+            if (yield from _decode(part, wanted, size)):
+                return
 
 
 def _seek(container: InputContainer, packets: Packets, stream: Stream, wanted: Span) -> bool:
@@ -111,11 +123,13 @@ def _needed(packets: Packets, streams: list[Stream], wanted: Span) -> Iterator["
     yield from chain(*held.values())
 
 
-def _decode(packets: Packets, streams: list[Stream], wanted: Span) -> Iterator[Frame | Sound]:
-    pictures, step = None, 0.0
-    if streams and isinstance(video := streams[0], av.VideoStream):
-        pictures, step = Pictures(video, for_show=True), float(1 / (video.guessed_rate or USUAL_RATE))
+def _decode(part: Part, wanted: Span, size: Size | None) -> Generator[Frame | Sound, None, bool]:
+    """Returns whether the stretch's end was reached."""
+    packets, streams, pictures, step = part.packets, part.streams, None, 0.0
+    if video := part.picture:
+        pictures, step = Pictures(video, True, size), float(1 / (video.guessed_rate or USUAL_RATE))
         video.thread_type = "AUTO"
+    sources = {source.track.index: (source, n, len(part.sounds)) for n, source in enumerate(part.sounds)}
     # How far each stream has got.
     ends = {stream.index: 0.0 for stream in streams}
     work = ((packet.stream, packet) for packet in _needed(packets, streams, wanted))
@@ -130,7 +144,7 @@ def _decode(packets: Packets, streams: list[Stream], wanted: Span) -> Iterator[F
                 )
                 if isinstance(frame, av.AudioFrame):
                     ends[stream.index] = time + frame.samples / frame.sample_rate
-                    yield time, frame
+                    yield Sound(time, frame, *sources[stream.index])
                 elif pictures:
                     ends[stream.index] = time + step
                     yield from pictures.convert(frame, time)
@@ -138,3 +152,4 @@ def _decode(packets: Packets, streams: list[Stream], wanted: Span) -> Iterator[F
             break
     if pictures:
         yield from pictures.flush()
+    return max(ends.values(), default=0.0) > wanted.end

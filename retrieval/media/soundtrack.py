@@ -32,10 +32,14 @@ class Soundtrack:
     def seconds(self) -> float:
         return self._length / SAMPLE_RATE
 
-    def write(self, time: float, samples: NDArray[np.int16]) -> None:
+    def write(self, time: float, samples: NDArray[np.int16], mixed_in: bool = False) -> None:
         position = round(time * SAMPLE_RATE)
         samples, position = samples[max(0, -position) :], max(0, position)
         with self._lock:
+            if mixed_in:
+                self._spool.seek(position * _SAMPLE_BYTES)
+                there = np.frombuffer(self._spool.read(samples.nbytes).ljust(samples.nbytes, b"\0"), np.int16)
+                samples = (there.astype(np.int32) + samples).clip(-32768, 32767).astype(np.int16)
             self._spool.seek(position * _SAMPLE_BYTES)
             self._spool.write(samples.tobytes())
             self._length = max(self._length, position + len(samples))

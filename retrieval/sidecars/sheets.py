@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from index.errors import RetrieveError
-from retrieval.sidecars.text import line_error
+from retrieval.sidecars.text import CONTROLS, line_error
 
 # How .xlsx and .ods files begin, and .xls files.
 WORKBOOK_MARKS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -53,7 +53,8 @@ def split_text(path: Path, text: str, separator: str, checked: bool = True) -> I
         for row in reader:
             if checked and len(taken := lines[done : reader.line_num]) > 1:
                 next(csv.reader(taken, reader.dialect, strict=True))
-            if cells := _trimmed(row):
+            # A table that was pasted from a chat has a fence around it.
+            if (cells := _trimmed(row)) and not cells[0].startswith("```"):
                 yield done + 1, cells
             done = reader.line_num
     except csv.Error as error:
@@ -61,7 +62,7 @@ def split_text(path: Path, text: str, separator: str, checked: bool = True) -> I
 
 
 def _trimmed(row: list[str]) -> list[str]:
-    cells = [cell.strip() for cell in row]
+    cells = [CONTROLS.sub(" ", cell).strip() for cell in row]
     while cells and not cells[-1]:
         cells.pop()
     return cells

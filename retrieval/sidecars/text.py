@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,6 +19,8 @@ CODE_PAGES = *(f"cp{page}" for page in (932, 949, *range(1250, 1258))), "gb18030
 # A sentence puts its own code page 0.09 or more ahead. In a few names, a wrong one leads by up to 0.02.
 CLEAR_LEAD = 0.025
 MOST_FAULTS_LISTED = 5
+# Colour codes for terminals, control characters and marks of writing direction.
+CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\u200e\u200f\ufeff]")
 
 # Is told where in a file a faulty entry is, such as "line 7", and what is wrong with it.
 Skip = Callable[[str, str], None]

@@ -68,12 +68,13 @@ def write_excerpts(
 def _play(excerpt: Excerpt, pacer: Pacer, stereo: Stereo) -> Iterator[Frame | Floats]:
     video = excerpt.video
     track = json.loads(video.recipe).get("audio_track")
-    for piece in decode_stretch(video.path, excerpt.span, video.seconds, track):
+    size = (video.width, video.height) if video.width else None
+    for piece in decode_stretch(video.path, excerpt.span, video.seconds, track, size=size):
         if isinstance(piece, Frame):
             yield from pacer.take(piece)
         else:
-            yield from stereo.take(*piece)
+            yield from stereo.take(piece)
             if not video.width:
-                yield from pacer.fill(piece[0])
+                yield from pacer.fill(piece.time)
     yield from pacer.fill()
     yield from stereo.fill()

@@ -9,6 +9,7 @@ import av
 import numpy as np
 
 from index.records.evidence import Floats
+from retrieval.media.colour import Matrix, converted, usual_matrix
 from retrieval.media.frame import Frame, Image
 from retrieval.media.soundtrack import SAMPLE_RATE
 
@@ -20,6 +21,8 @@ class SoundFormat:
     bits_per_second: int
 
 
+# FFmpeg's numbers.
+BT709, BT601, LIMITED_RANGE = 1, 6, 1
 SPEECH = SoundFormat(SAMPLE_RATE, "mono", 40_000)
 BROADCAST = SoundFormat(48_000, "stereo", 192_000)
 
@@ -44,6 +47,11 @@ class Writer:
         self._video = self._file.add_stream("libx264", rate, {"crf": str(crf), "preset": preset})
         self._video.width, self._video.height = size
         self._video.pix_fmt = "yuv420p"
+        # Some players go by the size, whatever the tag says, so the two agree.
+        self._matrix = usual_matrix(*size)
+        codec = self._video.codec_context
+        codec.colorspace = BT709 if self._matrix is Matrix.BT709 else BT601
+        codec.color_primaries, codec.color_trc, codec.color_range = BT709, BT709, LIMITED_RANGE
         self._audio = self._file.add_stream("aac", sound.rate, layout=sound.layout)
         # The default coder takes several times as long, for a gain that is heard only at low bit rates.
         self._audio.options = {"aac_coder": "fast"} if sound is BROADCAST else {}
@@ -61,11 +69,12 @@ class Writer:
 
     def picture(self, image: Image | Frame) -> None:
         """Add one BGR image or decoded frame."""
-        if isinstance(image, Frame):
-            planes = np.concatenate([image.luma, image.blue, image.red], axis=None, dtype=np.uint8)
-            frame = av.VideoFrame.from_ndarray(planes.reshape(-1, image.width), "yuv420p")
-        else:
-            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image, np.uint8), "bgr24")
+        source = (
+            image if isinstance(image, Frame) else Frame.from_image(np.ascontiguousarray(image, np.uint8))
+        )
+        planes = converted((source.luma, source.blue, source.red), source.matrix, self._matrix)
+        packed = np.concatenate(planes, axis=None, dtype=np.uint8)
+        frame = av.VideoFrame.from_ndarray(packed.reshape(-1, source.width), "yuv420p")
         frame.pts = self._pictures
         self._pictures += 1
         self._file.mux(self._video.encode(frame))

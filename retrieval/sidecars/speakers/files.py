@@ -41,10 +41,6 @@ def given_turns(video: Path, options: Options, timecode: str | None = None) -> l
     return sorted(turns, key=lambda turn: turn.span) or None
 
 
-def read_speakers(video: Path, speakers: Path | None) -> list[Turn] | None:
-    return given_turns(video, Options(speakers=speakers))
-
-
 def videos_covered(
     speakers: Path,
     videos: Sequence[Path],

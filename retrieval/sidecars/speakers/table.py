@@ -7,7 +7,7 @@ from pathlib import Path
 
 from index.records.spans import Span
 from retrieval.sidecars.speakers.speech import Speech
-from retrieval.sidecars.subtitles.cues import untagged
+from retrieval.sidecars.subtitles.cues import pasted_name
 from retrieval.sidecars.table import Table, headed, heading_key, read_tables
 from retrieval.sidecars.text import line_error, quoted
 
@@ -47,8 +47,7 @@ def _speeches(table: Table) -> Iterator[Speech]:
             raise line_error(table.source, row.line, str(error)) from error
         if span.seconds < 0:
             raise line_error(table.source, row.line, "the end comes before the start.")
-        # Names are often pasted from a web page or a chat, with their markup.
-        if not (name := untagged(cells["name"]).strip("*` ")):
+        if not (name := pasted_name(cells["name"])):
             raise line_error(
                 table.source, row.line, "the name is missing. A label such as 'speaker 1' will do."
             )

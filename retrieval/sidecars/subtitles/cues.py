@@ -10,6 +10,7 @@ from pysubs2 import SSAEvent
 
 from index.records.spans import Span
 from index.records.subtitles import CueLine, SubtitleCue
+from retrieval.sidecars.text import CONTROLS
 
 # Roll-up captions show a line again at once. After a longer gap, the same line is being said again.
 REPEAT_SECONDS = 0.25
@@ -18,8 +19,6 @@ _VOICE_TAG = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>|</v>")
 # Ruby gives the reading of the characters before it.
 _RUBY = re.compile(r"<r[tp]\b[^<>]*>[^<]*", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|<[\d:.]+>")
-# Colour codes for terminals, control characters and marks of writing direction.
-_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\u200e\u200f\ufeff]")
 
 
 def tagged_cue(span: Span, text: str, voice: str | None = None) -> SubtitleCue:
@@ -39,9 +38,14 @@ def untagged(text: str) -> str:
     return tidy(html.unescape(_TAG.sub("", text)))
 
 
+def pasted_name(cell: str) -> str:
+    """Names are often pasted from a web page or a chat, with their markup."""
+    return untagged(cell).strip("*` ")
+
+
 def tidy(text: str) -> str:
     """With single spaces, composed accents and no control characters."""
-    return " ".join(_CONTROL.sub(" ", unicodedata.normalize("NFC", text)).split())
+    return " ".join(CONTROLS.sub(" ", unicodedata.normalize("NFC", text)).split())
 
 
 def without_repeats(cues: Iterable[SubtitleCue]) -> Iterator[SubtitleCue]:

@@ -29,10 +29,6 @@ def sidecar_tracks(video: Path, options: Options, timecode: str | None = None) -
     return list(dict.fromkeys(tracks))
 
 
-def tracks_beside(video: Path, speakers: Path | None) -> list[SubtitleTrack]:
-    return sidecar_tracks(video, Options(speakers=speakers))
-
-
 def tracks_inside(embedded: Iterable[TextTrack]) -> list[SubtitleTrack]:
     return [as_track(track_cues(track), track.secondary) for track in embedded]
 

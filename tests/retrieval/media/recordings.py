@@ -62,9 +62,10 @@ def record(
     draw=scene,
     prepare=lambda file, video: (),
     options=None,
+    muxing=None,
 ):
     """`prepare` may adjust the streams, and returns any packets of its own."""
-    with av.open(f"file:{path}", "w") as file:
+    with av.open(f"file:{path}", "w", container_options=muxing) as file:
         video = None
         if codec:
             settings = {"preset": "ultrafast", "g": "12", "bf": "2"} if codec == "libx264" else {}

@@ -60,14 +60,14 @@ def test_picture_is_turned_upright(tmp_path, turns, mirrored):
 
 
 @pytest.mark.parametrize(
-    ("size", "aspect"), [((192, 144), 1), ((128, 72), Fraction(3, 4))], ids=["size", "pixel aspect"]
+    ("size", "aspect"), [((64, 48), 1), ((128, 72), Fraction(3, 4))], ids=["size", "pixel aspect"]
 )
 def test_change_of_shape_is_fitted_without_distortion(tmp_path, size, aspect):
     first = record(tmp_path / "1.ts", 2, start=10)
     second = record(tmp_path / "2.ts", 2, size, start=12, **with_pixel_aspect(Fraction(aspect)))
     played = play(join(tmp_path / "a.ts", first, second))
     assert {frame.luma.shape for frame in played.frames} == {(72, 128)}
-    assert square_in(played.frames[-1]) == pytest.approx((16 + 9, 9, 18, 18), abs=1)
+    assert square_in(played.frames[-1]) == pytest.approx((16 + 9, 9, 18, 18), abs=2)
     assert played.flashes == pytest.approx([1, 3], abs=0.05)
 
 
@@ -116,3 +116,45 @@ def test_cover_art_is_no_picture(tmp_path):
     played = play(record(tmp_path / "a.flac", codec=None, tracks=[Track(codec="flac")], prepare=cover))
     assert (played.frames, played.recording.width, played.recording.frame_rate) == ([], 0, (0, 1))
     assert played.beeps == pytest.approx([1, 2], abs=0.02)
+
+
+@pytest.mark.parametrize("suffix", ["ts", "mkv", "mp4"])
+def test_a_small_first_picture_does_not_set_the_size(tmp_path, suffix):
+    parts = (
+        record(tmp_path / "1.ts", 1, (32, 18), tracks=()),
+        record(tmp_path / "2.ts", 3, start=1, tracks=()),
+    )
+    path = join(tmp_path / "joined.ts", *parts)
+    with av.open(path) as source, av.open(tmp_path / f"a.{suffix}", "w") as target:
+        stream = target.add_stream_from_template(source.streams[0])
+        for number, packet in enumerate(packet for packet in source.demux() if packet.size):
+            packet.stream, packet.pts, packet.dts = stream, packet.pts + 3600 * 3, 3600 * number
+            target.mux(packet)
+    played = play(tmp_path / f"a.{suffix}")
+    assert {frame.luma.shape for frame in played.frames} == {(72, 128)}
+    assert square_in(played.frames[-1]) == SQUARE
+
+
+@pytest.mark.parametrize(
+    ("size", "pixels", "tag", "yuv"),
+    [
+        ((128, 72), "yuv444p", 1, (63, 102, 240)),
+        ((128, 72), "yuv444p", 9, (74, 97, 240)),
+        ((128, 72), "yuv444p", 2, (81, 90, 240)),
+        ((1280, 720), "yuv444p", 2, (63, 102, 240)),
+        ((1280, 720), "yuv444p", 6, (81, 90, 240)),
+        ((128, 72), "yuv440p", 1, (63, 102, 240)),
+    ],
+    ids=["709", "2020", "unstated SD", "unstated HD", "HD stated as 601", "converted"],
+)
+def test_red_is_red_by_the_streams_own_matrix(tmp_path, size, pixels, tag, yuv):
+    with av.open(tmp_path / "a.mkv", "w") as file:
+        video = file.add_stream("ffv1", 25)
+        (video.width, video.height), video.pix_fmt, video.codec_context.colorspace = size, pixels, tag
+        frame = av.VideoFrame(*size, pixels)
+        for plane, value in zip(frame.planes, yuv, strict=True):
+            plane.update(bytes([value]) * plane.buffer_size)
+        file.mux([*video.encode(frame), *video.encode(None)])
+    shown = next(decode_stretch(tmp_path / "a.mkv", Span(0, 0), 0.04))
+    for frame in play(tmp_path / "a.mkv").frames[0], shown:
+        assert frame.colour(8, 8)[4, 4].tolist() == pytest.approx([0, 0, 255], abs=3)

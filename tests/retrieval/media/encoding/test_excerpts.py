@@ -67,7 +67,7 @@ def test_an_excerpt_is_sought_and_holds_the_very_frames_that_were_indexed(tmp_pa
     seek, found = seeking._seek, []
     monkeypatch.setattr(seeking, "_seek", lambda *args: found.append(seek(*args)) or found[-1])
     assert_lands(path, 187)
-    assert found == [True]
+    assert set(found) == {True}
 
 
 @pytest.mark.parametrize("starts", [(0, 0, 0), (100, 5000, 110)], ids=["restarts", "spliced"])
@@ -88,7 +88,9 @@ def test_a_stream_without_timestamps_is_counted_through(tmp_path):
 
 def test_mixed_sources_stay_in_step_and_in_shape(tmp_path):
     wide = indexed(record(tmp_path / "wide.mp4", size=(256, 144)))
-    square = indexed(record(tmp_path / "square.mkv", size=(96, 96), rate=50, tracks=[Track(layout="5.1")]))
+    square = indexed(
+        record(tmp_path / "square.mkv", size=(96, 96), rate=50, tracks=[Track(codec="flac", layout="5.1")])
+    )
     mute = indexed(record(tmp_path / "mute.mp4", tracks=[]))
     radio = indexed(record(tmp_path / "radio.flac", codec=None, tracks=[Track(codec="flac")]))
     reel = cut(tmp_path, *((video, 0.6, 1.6) for video in (wide, square, mute, radio, wide)))

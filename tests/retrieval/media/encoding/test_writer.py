@@ -1,3 +1,4 @@
+import av
 import numpy as np
 import pytest
 
@@ -14,3 +15,12 @@ def test_written_file_plays_back_in_step(tmp_path):
     played = play(tmp_path / "a.mp4")
     assert played.flashes == pytest.approx([1, 2])
     assert played.beeps == pytest.approx([1, 2], abs=0.01)
+
+
+@pytest.mark.parametrize(("size", "matrix", "luma"), [((128, 72), 6, 81), ((1280, 720), 1, 63)])
+def test_colours_are_written_by_the_matrix_that_the_file_states(tmp_path, size, matrix, luma):
+    with Writer(tmp_path / "a.mp4", size, 25) as writer:
+        writer.picture(np.full((*size[::-1], 3), (0, 0, 255), np.uint8))
+    with av.open(tmp_path / "a.mp4") as file:
+        frame = next(file.decode(video=0))
+    assert (frame.colorspace, int(frame.to_ndarray()[0, 0])) == (matrix, pytest.approx(luma, abs=2))

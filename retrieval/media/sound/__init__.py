@@ -1,0 +1,1 @@
+"""Choose the channels that hold speech, and mix them down."""

@@ -1,0 +1,1 @@
+"""Follow a programme through a transport stream."""
