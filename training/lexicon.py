@@ -24,7 +24,7 @@ import wordfreq
 
 from index.records.names import is_unspaced, plain_words
 from retrieval.names.lexicon import TABLE, UNLISTED, Kind
-from training.writing.sources import lists, traditional
+from training.writing import sources
 
 WORDNET = Path("/usr/share/wordnet")
 ENGLISH_WORDS = Path("/usr/share/dict/american-english")
@@ -107,7 +107,7 @@ def mimesis_lists(field: str) -> Iterator[list[Iterable[str]]]:
 
 
 def more_lists(kind: str) -> list[list[Iterable[str]]]:
-    return [[lists(code)[kind]] for code in ("ja", "vi")]
+    return [[sources.lists(code)[kind]] for code in ("ja", "vi")]
 
 
 def name_shares(census_files: list[str], locales: Iterable[list[Iterable[str]]]) -> Shares:
@@ -274,7 +274,7 @@ def rows() -> Iterator[str]:
             row = f"\t{log_odds[0]:g}\t{log_odds[1]:g}\t{''.join(sorted(kinds[word]))}\n"
             yield word + row
             # Word frequencies are in simplified Chinese alone.
-            if (old := word.translate(traditional())) not in text and not kinds.get(old):
+            if (old := word.translate(sources.traditional())) not in text and not kinds.get(old):
                 yield from [old + row] * (old != word)
 
 
