@@ -8,6 +8,7 @@ from index.query.phrases import MOST_WORDS
 from index.query.question import Order, Query, each_of
 from index.query.scope import Scope, scope_advice, videos_in
 from index.query.search import search
+from index.records.answers import Hit
 from index.records.names import name_key, name_words
 from index.records.sounds import sounds_like
 from index.records.timecode import clock
@@ -17,7 +18,8 @@ from index.storage.lines import LINE_BITS, Medium
 
 # Working out how a name sounds is slow, so it is done for this many of those nearest in spelling.
 MOST_SOUNDED = 200
-MOST_SHOTS = 3
+# One headline may stand through many hits, and is offered once.
+MOST_SHOTS, MOST_HITS_READ = 5, 50
 
 
 def with_offers(db: Database, who: str, scope: Scope, error: UnknownName) -> UnknownName:
@@ -26,15 +28,7 @@ def with_offers(db: Database, who: str, scope: Scope, error: UnknownName) -> Unk
     if people:
         offered = ", ".join(f'{person} (perhaps "{name}")' for person, name in people.items())
         lines.append(f"It may be {offered}. Look with `retrieve query ID`, and confirm with `retrieve name`.")
-    if len(words(who)) <= MOST_WORDS:
-        wanted = Query(shows=f'"{who}"', scope=scope, order=Order.DATE, limit=MOST_OFFERED)
-        shots = {(hit.video.id, hit.quotes[0].span): hit for hit in search(db, None, wanted)}
-        if shots:
-            lines.append("It is written in these shots, and `retrieve query --shows TEXT` lists them all:")
-        for hit in list(shots.values())[:MOST_SHOTS]:
-            quote = hit.quotes[0]
-            place = f"{hit.video.path.name}, shot {hit.shot}, {clock(max(quote.span.start, hit.span.start))}"
-            lines.append(f'  {place}: "{" ".join(quote.text.split())}"')
+    lines += _written(db, who, scope)
     return UnknownName("\n".join(lines), [*error.choices, *people])
 
 
@@ -61,6 +55,23 @@ def _perhaps_called(db: Database, who: str) -> dict[str, str]:
         if len(people) < MOST_OFFERED and (its_key in fuller or sounds_like(name, who)):
             people.setdefault(shown_id(person), name)
     return people
+
+
+def _written(db: Database, who: str, scope: Scope) -> Iterator[str]:
+    """Where the name is in the picture, or else its last word, as headlines have it."""
+    parts = name_words(who)
+    for text in dict.fromkeys((who, " ".join(parts), *parts[-1:])) if len(words(who)) <= MOST_WORDS else ():
+        wanted = Query(shows=f'"{text}"', scope=scope, order=Order.DATE, limit=MOST_HITS_READ)
+        if hits := search(db, None, wanted):
+            yield f'"{text}" is written in the picture. `retrieve query --shows TEXT` lists all such shots:'
+            first: dict[object, Hit] = {}
+            for hit in hits:
+                first.setdefault((hit.video.id, hit.quotes[0].text), hit)
+            for hit in list(first.values())[:MOST_SHOTS]:
+                quote, name = hit.quotes[0], hit.video.path.name
+                time = clock(max(quote.span.start, hit.span.start))
+                yield f'  {name}, shot {hit.shot}, {time}: "{" ".join(quote.text.split())}"'
+            return
 
 
 def _wordless(db: Database, query: Query) -> Iterator[str]:

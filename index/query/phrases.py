@@ -2,10 +2,11 @@
 
 import re
 import sqlite3
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import accumulate, chain
 
 from index.errors import RetrieveError
 from index.records.words import closed_up, stem, words
@@ -38,7 +39,8 @@ class Phrase:
         if len(self._closed) > MOST_WORDS:
             raise RetrieveError(f"A phrase has {MOST_WORDS} words at most. Search for a part of it.")
         self._typed = {_stems(typed), self._closed} - {()}
-        self._spellings = self._typed | set(_with_apostrophes(words(closed_up(typed))))
+        spellings = self._typed | set(_with_apostrophes(words(closed_up(typed))))
+        self._spellings = {spelling: _spaced(spelling) for spelling in spellings}
         self._longest = max(map(len, self._spellings), default=0)
         # The index is asked for the stretch of each spelling that has the longest words, as the rarest.
         self._windows = sorted({_window(spelling) for spelling in self._spellings})
@@ -68,16 +70,14 @@ class Phrase:
         found = {}
         for row in rows:
             lines = db.rows(sql, row - max(0, self._longest - WINDOW), row + self._longest - 1)
-            stems: list[str] = []
-            places: list[int] = []
-            for place, line in enumerate(lines):
-                own, _, following = line["terms"].partition("|")
-                # An empty stem ends a passage.
-                stems += own.split() + ([] if following else [""])
-                places += [place] * (len(stems) - len(places))
-            for spelling in self._spellings:
-                for at in _starts(spelling, stems):
-                    run = lines[places[at] : places[at + len(spelling) - 1] + 1]
+            parts = [line["terms"].partition("|") for line in lines]
+            # Each stem stands between spaces, and a bar ends a passage.
+            pieces = [f" {own}" if following else f" {own} |" for own, _, following in parts]
+            stems, ends = f"{''.join(pieces)} ", list(accumulate(map(len, pieces)))
+            for spelling, wanted in self._spellings.items():
+                at = -1
+                while (at := stems.find(wanted, at + 1)) >= 0:
+                    run = lines[bisect(ends, at) : bisect(ends, at + len(wanted) - 2) + 1]
                     if self._stands_in(" ".join(line["text"] for line in run), spelling):
                         found[run[0]["rowid"], len(run)] = run
         return [found[place] for place in sorted(found)]
@@ -109,10 +109,9 @@ def _window(stems: tuple[str, ...]) -> tuple[str, ...]:
     return max(windows, key=lambda window: len("".join(window)))
 
 
-def _starts(wanted: Iterable[str], among: Iterable[str]) -> list[int]:
-    run, all_of = list(wanted), list(among)
-    return [at for at, word in enumerate(all_of) if word == run[0] and all_of[at : at + len(run)] == run]
+def _spaced(run: Iterable[str]) -> str:
+    return f" {' '.join(run)} "
 
 
 def _holds(wanted: Iterable[str], among: Iterable[str]) -> bool:
-    return bool(_starts(wanted, among))
+    return _spaced(wanted) in _spaced(among)

@@ -86,8 +86,7 @@ class _Reader:
         quotes: dict[Row | tuple[int, Span], dict[Phrase, set[Quote]]] = defaultdict(lambda: defaultdict(set))
         for phrase, own in runs.items():
             for run in own:
-                span = Span(min(line["start"] for line in run), max(line["end"] for line in run))
-                quote = Quote(span, " ".join(line["text"] for line in run), phrase.medium is Medium.SHOWN)
+                quote = _quote(run, phrase.medium is Medium.SHOWN)
                 for holder in self._holders(video, quote, run, hits_in):
                     quotes[holder][phrase].add(quote)
         for holder, held in quotes.items():
@@ -132,6 +131,14 @@ class _Reader:
             return None
         score = round(holder["score"] * weight_of(match), 3)
         return Found(video, holder["shot"], _span(holder), score, holder, match, quotes)
+
+
+def _quote(run: Sequence[Row], shown: bool) -> Quote:
+    """Spoken lines come one after another. Written ones are read while they all stand."""
+    starts, ends = [line["start"] for line in run], [line["end"] for line in run]
+    together = shown and max(starts) < min(ends)
+    span = Span(max(starts), min(ends)) if together else Span(min(starts), max(ends))
+    return Quote(span, " ".join(line["text"] for line in run), shown)
 
 
 def _saying(line: Row, near: list[Row]) -> list[Row]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from index.identity.people import person_by_id, person_of
 from index.records.answers import Person
+from index.records.reports import shown_seconds
 from index.storage.database import IN_LIST, Database, listed
 
 # Adding up everybody in fewer videos than this takes under 0.1 s.
@@ -86,8 +87,8 @@ def _leaders(db: Database, videos: list[int], which: Listed, limit: int, offset:
         replace(
             person_by_id(db, person),
             videos=count,
-            screen_seconds=round(seen, 2),
-            speaking_seconds=round(heard, 2),
+            screen_seconds=shown_seconds(round(seen * 1000)),
+            speaking_seconds=shown_seconds(round(heard * 1000)),
         )
         for person, count, seen, heard in leaders[offset:]
     ]

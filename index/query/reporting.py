@@ -12,7 +12,7 @@ from index.query.ranking import fleeting_people
 from index.query.scope import broadcasts_in
 from index.query.timing import Integers, Times, times_of
 from index.records.answers import Role
-from index.records.reports import SECONDS, SHARES, Report
+from index.records.reports import SECONDS, SHARES, Report, shown_seconds
 from index.storage.database import IN_LIST, Database, listed
 from index.storage.tallies import ROLES
 
@@ -71,11 +71,12 @@ def make_report(
         chosen = codes[sample[order]]
         columns |= _people(db, chosen) if field == PERSON else {field: _picked(labels, chosen)}
     columns |= {
-        field: (each[order] / 1000).round(2).tolist() for field, each in zip(SECONDS, sums, strict=True)
+        field: shown_seconds(each[order].astype(np.int64)).tolist()
+        for field, each in zip(SECONDS, sums, strict=True)
     }
     columns |= {field: each[order].round(6).tolist() for field, each in zip(SHARES, shares, strict=True)}
     columns["broadcasts"] = counts[order].tolist()
-    total = {field: round(float(each.sum()) / 1000, 2) for field, each in zip(SECONDS, sums, strict=True)}
+    total = {field: shown_seconds(int(each.sum())) for field, each in zip(SECONDS, sums, strict=True)}
     within = tuple(outer if inner else ())
     return Report(tuple(coded), within, columns, total, tuple(_filters(query)), hidden, tuple(unmatched))
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from index.query.hits import Found, hits_of
 from index.query.question import Condition, Order, Query, Sought, all_of, ignored_people, narrow, weight_of
-from index.query.quoting import find_quoted
 from index.query.scope import Scope, first_dates
 from index.records.answers import Hit
 from index.storage.database import IN_LIST, Database, listed
@@ -16,7 +15,7 @@ FEW_VIDEOS = 500
 
 def search(db: Database, people: Sought | None, query: Query) -> list[Hit]:
     """The hits of these people, or of anybody who is not ignored."""
-    found = list(find_quoted(db, people, query) if query.has_words else find_plain(db, people, query))
+    found = list(find(db, people, query))
     if query.order is Order.DATE:
         dates = first_dates(db, query.scope, {each.video for each in found})
         found.sort(key=lambda each: (dates[each.video], each.video, each.span.start))
@@ -31,8 +30,13 @@ def video_hits(db: Database, video: int) -> list[Hit]:
     return hits_of(db, (Found.of(row, 1.0) for row in rows), Scope())
 
 
-def find_plain(db: Database, people: Sought | None, query: Query) -> Iterator[Found]:
+def find(db: Database, people: Sought | None, query: Query) -> Iterator[Found]:
     """At least the first `query.end` hits, in no order."""
+    if query.has_words:
+        from index.query.quoting import find_quoted
+
+        yield from find_quoted(db, people, query)
+        return
     videos, conditions = narrow(db, query)
     if people is None:
         yield from (

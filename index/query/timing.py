@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from index.query.question import Query, Sought, ignored_people, videos_with, weight_of
-from index.query.quoting import find_quoted
-from index.query.search import find_plain
+from index.query.search import find
 from index.storage.database import IN_LIST, Database, listed
 from index.storage.tallies import FIELDS, ROLES
 
@@ -39,7 +38,7 @@ def times_of(db: Database, people: Sought | None, query: Query, videos: list[int
         videos = videos_with(db, people, videos)
     chosen: dict[int, list[int]] | None = None
     if query.has_words or query.together_with:
-        chosen, find = {}, find_quoted if query.has_words else find_plain
+        chosen = {}
         for found in find(db, people, replace(query, limit=None)):
             if found.row:
                 chosen.setdefault(found.video, []).append(found.row["number"])

@@ -14,6 +14,11 @@ SHARES = ("screen_share", "speaking_share")
 MEASURES = (*SECONDS, *SHARES, "broadcasts")
 
 
+def shown_seconds(milliseconds: Any) -> Any:
+    """Of a whole number or an array of them, to a hundredth. Floats would round a half either way."""
+    return (milliseconds + 5) // 10 / 100
+
+
 @dataclass(frozen=True)
 class Report:
     # The fields that name a row's groups. A person has `name` and `authority` too.

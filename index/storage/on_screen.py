@@ -43,10 +43,10 @@ def _blocks(lines: Sequence[TextLine]) -> Iterator[list[TextLine]]:
 
 
 def _runs_on(line: TextLine, other: TextLine) -> bool:
-    """Whether the other stands just under it, for most of their time."""
+    """Whether the other stands just under it, for most of the time of either."""
     upper, lower = line.box, other.box
     return (
-        line.span.overlap(other.span) > max(line.span.seconds, other.span.seconds) / 2
+        line.span.overlap(other.span) > min(line.span.seconds, other.span.seconds) / 2
         and upper.centre[1] < lower.y < upper.bottom + min(upper.height, lower.height)
         and max(upper.x, lower.x) < min(upper.right, lower.right)
     )

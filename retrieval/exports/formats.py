@@ -162,9 +162,8 @@ def _document(db: Database, analysis: Analysis, suffix: str, file_name: str, bas
             return iiif_text(analysis, file_name, base_url)
         case ".json":
             return complete.complete_text(analysis, list_people(db, [analysis.video.id]))
-        case ".pbcore.xml":
-            return pbcore.pbcore_text(analysis, list_people(db, [analysis.video.id]))
     return {
+        ".pbcore.xml": pbcore.pbcore_text,
         ".rttm": rttm.rttm_text,
         ".vtt": transcript.webvtt_text,
         ".srt": transcript.subrip_text,

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from index.records.analysis import Analysis
-from index.records.answers import Person, Role, Video
+from index.records.answers import Role, Video
 from index.records.names import plain_words
 from retrieval.exports.documents.owners import stretches
 from retrieval.exports.documents.transcript import stamp
@@ -18,7 +18,7 @@ _IDENTIFIERS, _RIGHTS = ("identifier", "id", "guid"), ("rights", "copyright", "l
 _TITLES, _DESCRIPTIONS = ("title",), ("description", "summary", "synopsis")
 
 
-def pbcore_text(analysis: Analysis, people: list[Person]) -> str:
+def pbcore_text(analysis: Analysis) -> str:
     """Elements come in the order that the schema sets."""
     video, root = analysis.video, Element("pbcoreDescriptionDocument", xmlns=NAMESPACE)
     broadcasts, details = (video.broadcast, *video.repeats), video.broadcast.details
@@ -32,7 +32,7 @@ def pbcore_text(analysis: Analysis, people: list[Person]) -> str:
         _add(root, "pbcoreTitle", cell, titleType=heading)
     for heading, cell in (_columns(details, _DESCRIPTIONS) or {"": ""}).items():
         _add(root, "pbcoreDescription", cell, descriptionType=heading)
-    _add_contributors(root, analysis, people)
+    _add_contributors(root, analysis)
     for channel in dict.fromkeys(each.channel for each in broadcasts if each.channel):
         _add(publisher := _add(root, "pbcorePublisher"), "publisher", channel)
         _add(publisher, "publisherRole", "Broadcaster")
@@ -46,9 +46,8 @@ def pbcore_text(analysis: Analysis, people: list[Person]) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
-def _add_contributors(root: Element, analysis: Analysis, people: list[Person]) -> None:
+def _add_contributors(root: Element, analysis: Analysis) -> None:
     """A contributor has one start and one end, so a person comes once for each stretch."""
-    descriptions: dict[str | None, str | None] = {person.id: person.description for person in people}
     for role, term in _ROLES.items():
         for span, hit in stretches(hit for hit in analysis.hits if hit.role is role):
             _add(
@@ -56,7 +55,6 @@ def _add_contributors(root: Element, analysis: Analysis, people: list[Person]) -
                 "contributor",
                 hit.name or f"Unnamed person {hit.person}",
                 ref=hit.authority,
-                affiliation=descriptions.get(hit.person),
                 annotation=hit.person,
                 startTime=stamp(round(span.start * 1000)),
                 endTime=stamp(round(span.end * 1000)),

@@ -4,6 +4,8 @@ import heapq
 import io
 import textwrap
 import warnings
+from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +38,7 @@ def chart_bytes(report: Report, kind: str) -> bytes:
         else []
     )
     notes = one_line(" ".join([*(f"{each}." for each in report.filters), *cut, shares_note(report)]))
-    labels = [_label(report, row) for row in rows]
+    labels, headings, places = _laid_out(report, rows)
     settings: Any = {
         "font.family": _fonts_for("".join([*labels, notes, *report.by])),
         "font.size": 9,
@@ -45,23 +47,42 @@ def chart_bytes(report: Report, kind: str) -> bytes:
     }
     with matplotlib.rc_context(settings), warnings.catch_warnings(), io.BytesIO() as file:
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure((11, 1.9 + 0.26 * len(rows)), layout="constrained")
+        figure = Figure((11, 1.9 + 0.26 * len(labels)), layout="constrained")
         # The page has its own title.
         if kind == "png":
             figure.suptitle(one_line(title_of(report)), fontsize=13, fontweight="bold")
         figure.supxlabel(textwrap.fill(notes, 150), fontsize=9, color="#555")
         left, right = figure.subplots(1, 2, sharex=True, sharey=True)
-        left.set_yticks(range(len(rows)), labels)
-        left.set_ylim(len(rows) - 0.4, -0.6)
-        _draw(left, right, rows)
+        left.set_yticks(range(len(labels)), labels)
+        left.set_ylim(len(labels) - 0.4, -0.6)
+        ticks = left.get_yticklabels()
+        for place in headings:
+            ticks[place].set_fontweight("bold")
+            for axes in (left, right):
+                axes.axhspan(place - 0.4, place + 0.4, color="#f0f0f0", zorder=0)
+        _draw(left, right, rows, places)
         figure.savefig(file, format=kind, dpi=150)
         return file.getvalue()
 
 
-def _draw(left: Axes, right: Axes, rows: list[Row]) -> None:
+def _laid_out(report: Report, rows: list[Row]) -> tuple[list[str], list[int], list[int]]:
+    """Each line's label, the lines that head rows whose shares make one whole, and each row's line."""
+    labels: list[str] = []
+    headings, places = [], []
+    own = [field for field in report.by if field not in report.shares_within]
+    for _, group in groupby(rows, key=lambda row: [row[field] for field in report.shares_within]):
+        for number, row in enumerate(group):
+            if report.shares_within and not number:
+                headings.append(len(labels))
+                labels.append(_label(row, report.shares_within))
+            places.append(len(labels))
+            labels.append(_label(row, own))
+    return labels, headings, places
+
+
+def _draw(left: Axes, right: Axes, rows: list[Row], places: list[int]) -> None:
     most = max(max(row["speaking_seconds"], row["screen_seconds"]) for row in rows)
     unit, size = ("hours", 3600) if most > 3 * 3600 else ("minutes", 60) if most > 3 * 60 else ("seconds", 1)
-    places = range(len(rows))
     seen, on, off = (
         [row[f"{field}_seconds"] / size for row in rows]
         for field in ("screen", "onscreen_speaking", "offscreen_speaking")
@@ -84,14 +105,14 @@ def _draw(left: Axes, right: Axes, rows: list[Row]) -> None:
         axes.spines[["top", "right", "bottom"]].set_visible(False)
 
 
-def _label(report: Report, row: Row) -> str:
+def _label(row: Row, fields: Sequence[str]) -> str:
     """The id tells namesakes apart, and stands in where no font has a name's letters."""
-    parts = {field: row[field] or UNKNOWN for field in report.by}
+    parts = {field: row[field] or UNKNOWN for field in fields}
     if "video" in parts:
         parts["video"] = Path(parts["video"]).name
     parts = {f: p if len(p) <= LONGEST_LABEL else f"{p[: LONGEST_LABEL - 1]}…" for f, p in parts.items()}
-    if "person" in parts and row["name"]:
-        parts["person"] = f"{row['name'][:LONGEST_LABEL]} ({row['person']})"
+    if "person" in parts:
+        parts["person"] = f"{(row['name'] or 'Unnamed')[:LONGEST_LABEL]} ({row['person']})"
     return one_line(" · ".join(parts.values()))
 
 

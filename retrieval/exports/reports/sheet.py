@@ -14,6 +14,7 @@ img { width: 100%; margin: 1rem 0 }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th { position: sticky; top: 0; background: white; vertical-align: bottom }
 th, td { padding: .25em .6em; border-bottom: 1px solid #ddd; text-align: left }
+td { white-space: nowrap }
 tbody tr:last-child { font-weight: bold }
 """
     + f"tr > :nth-last-child(-n + {len(MEASURE_HEADINGS)}) {{ text-align: right }}\n"

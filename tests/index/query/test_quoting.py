@@ -161,8 +161,9 @@ def test_a_name_that_is_only_suggested_offers_that_person(library, typed):
     assert error.value.choices == ("p2",)
 
 
-def test_a_name_that_is_only_written_offers_its_shots(library):
+@pytest.mark.parametrize("typed", ["Nora Voss", "Dr Nora Voss", "Eleonora Voss"])
+def test_a_name_that_is_only_written_offers_its_shots(library, typed):
     headline = TextLine("Tributes to Nora Voss", Box(0.1, 0.9, 0.5, 0.05), Span(12, 15))
     add(library, part("a", "Ann Lee", [0, 1]), text=[headline])
     with pytest.raises(NobodyFound, match=r'one.mp4, shot 1, 0:00:12.0: "Tributes to Nora Voss"'):
-        library.query("Nora Voss")
+        library.query(typed)
