@@ -36,11 +36,11 @@ def pictures_of(db: Database, hits: Sequence[Hit]) -> Iterator[bytes | None]:
         picture = None
         with suppress(RetrieveError):
             require_files(db, [hit.video])
-            picture = _still(hit.video, _moment(hit)) if hit.video.width else None
+            picture = still_at(hit.video, moment_of(hit)) if hit.video.width else None
         yield picture or thumbnail(db, hit.video.id, hit.shot)
 
 
-def _moment(hit: Hit) -> float:
+def moment_of(hit: Hit) -> float:
     """The middle, where its box is, unless the text that was searched for is not up then."""
     shown = [
         quote.span.within(hit.span) for quote in hit.quotes if quote.shown and quote.span.overlap(hit.span)
@@ -49,7 +49,7 @@ def _moment(hit: Hit) -> float:
     return hit.span.middle if up else shown[0].middle
 
 
-def _still(video: Video, time: float) -> bytes | None:
+def still_at(video: Video, time: float) -> bytes | None:
     for frame in decode_stretch(video.path, Span(time, time), video.seconds, with_sound=False):
         if isinstance(frame, Frame) and frame.time >= time:
             scale = min(1.0, STILL_HEIGHT / frame.height)
