@@ -1,11 +1,12 @@
 """Tell whether a file whose bytes have changed is the same programme: retagged, remuxed or encoded anew."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from index.corrections.traces import Erasure
+from index.records.box import Box
 from index.records.evidence import Evidence, Track, Turn
 from index.records.spans import Span, overlapping_pairs, union
 
@@ -16,9 +17,10 @@ SAME_LENGTH_SECONDS, LONGEST_LEADER_SECONDS = 0.5, 180.0
 # The share of cuts and edges that agree. It is about 0.15 by chance.
 AGREEMENT = 0.5
 # Up to this many, they say nothing either way. To tell a shift from chance, this many must agree.
-FEW_BEATS, BEATS_FOR_A_SHIFT = 4, 8
-# The cosine of a face or a voice with itself in the other encoding, or the overlap of its boxes.
-SAME_LOOK = 0.5
+FEW_BEATS, MANY_BEATS = 4, 8
+# How alike the faces, their places and the voices are: 0.65 to 0.96 in a new encoding, and about 0.4 in
+# another clip of the same person. If many cuts and edges agree, they need only not be plainly others.
+SAME_LOOK, SIMILAR_LOOK = 0.65, 0.45
 
 Times = NDArray[np.float64]
 
@@ -37,8 +39,9 @@ def shift_between(old: Evidence, erasures: Sequence[Erasure], new: Evidence) -> 
         if is_as_long and reach == SAME_LENGTH_SECONDS:
             shift, fits = (shift if agreeing > 1 else 0.0), agrees or count <= FEW_BEATS
         else:
-            fits = agrees and agreeing >= BEATS_FOR_A_SHIFT
-        if fits and np.median(list(_looks(old, erasures, new, shift)) or [1.0]) >= SAME_LOOK:
+            fits = agrees and agreeing >= MANY_BEATS
+        least = SIMILAR_LOOK if agreeing >= MANY_BEATS else SAME_LOOK
+        if fits and _likeness(old, erasures, new, shift) >= least:
             return round(shift, 3)
     return None
 
@@ -66,26 +69,30 @@ def _best_shift(before: list[Times], after: list[Times], reach: float) -> tuple[
     return float(np.median(shifts[first : first + most])), most
 
 
-def _looks(old: Evidence, erasures: Sequence[Erasure], new: Evidence, shift: float) -> Iterator[float]:
-    """For each old face and voice, how like it the best new one at that time is."""
-    kinds: list[tuple[Sequence[Track | Turn], Sequence[Track | Turn]]]
-    kinds = [(old.tracks, new.tracks), (old.turns, new.turns)]
-    for ours, theirs in kinds:
-        best: dict[int, float] = {}
-        for n, other in overlapping_pairs(
-            [later(each.span, shift) for each in ours], [each.span for each in theirs]
-        ):
-            vectors = {each.expert: each.vector for each in theirs[other].embeddings}
-            if cosines := [
-                float(e.vector @ vectors[e.expert]) for e in ours[n].embeddings if e.expert in vectors
-            ]:
-                best[n] = max(best.get(n, 0.0), cosines[0])
-        yield from best.values()
-    for spot in (spot for erasure in erasures for spot in erasure.spots):
-        time = spot.span.middle + shift
-        if spot.box and 0 <= time < new.recording.seconds:
-            faces = (track.box_at(time) for track in new.tracks if track.span.start <= time < track.span.end)
-            yield max(map(spot.box.iou, faces), default=0.0)
+def _likeness(old: Evidence, erasures: Sequence[Erasure], new: Evidence, shift: float) -> float:
+    """From 0 to 1: the mean of what can be compared at the same moments, each by its median."""
+    places = [(track.span.middle, track.box_at(track.span.middle)) for track in old.tracks]
+    places += [(spot.span.middle, spot.box) for each in erasures for spot in each.spots if spot.box]
+    overlaps = [
+        _overlap(new, time + shift, box) for time, box in places if 0 < time + shift < new.recording.seconds
+    ]
+    kinds = overlaps, _cosines(old.tracks, new.tracks, shift), _cosines(old.turns, new.turns, shift)
+    return float(np.mean([np.median(values) for values in kinds if values] or [1.0]))
+
+
+def _overlap(evidence: Evidence, time: float, box: Box) -> float:
+    faces = (track.box_at(time) for track in evidence.tracks if track.span.start <= time < track.span.end)
+    return max(map(box.iou, faces), default=0.0)
+
+
+def _cosines(old: Sequence[Track | Turn], new: Sequence[Track | Turn], shift: float) -> list[float]:
+    """For each old face or voice, that with the likest new one at its time."""
+    best: dict[int, float] = {}
+    for n, other in overlapping_pairs([later(each.span, shift) for each in old], [each.span for each in new]):
+        vectors = {each.expert: each.vector for each in new[other].embeddings}
+        if ours := next((each for each in old[n].embeddings if each.expert in vectors), None):
+            best[n] = max(best.get(n, 0.0), float(ours.vector @ vectors[ours.expert]))
+    return list(best.values())
 
 
 def later(span: Span, seconds: float) -> Span:
