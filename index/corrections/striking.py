@@ -75,7 +75,7 @@ def without_words(
     """Less these of the programme's subtitles and these lines of the evidence, each in both forms."""
     lines = lines | {line for n in said for line in programme.subtitles[n].lines}
     subtitles = tuple(
-        replace(each, text="", starts=()) if n in said or lines.intersection(each.lines) else each
+        replace(each, text="") if n in said or lines.intersection(each.lines) else each
         for n, each in enumerate(programme.subtitles)
     )
     tracks = tuple(subtitles_without(evidence.subtitles, lines))

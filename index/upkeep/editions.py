@@ -18,9 +18,11 @@ SAME_LENGTH_SECONDS, LONGEST_LEADER_SECONDS = 0.5, 180.0
 AGREEMENT = 0.5
 # Up to this many, they say nothing either way. To tell a shift from chance, this many must agree.
 FEW_BEATS, MANY_BEATS = 4, 8
-# How alike the faces, their places and the voices are: 0.65 to 0.96 in a new encoding, and about 0.4 in
+# How alike the faces, their places and the voices are: about 0.85 in a new encoding, and 0.4 in
 # another clip of the same person. If many cuts and edges agree, they need only not be plainly others.
 SAME_LOOK, SIMILAR_LOOK = 0.65, 0.45
+# Voices this alike, moment by moment, are one recording: other words of one speaker reach 0.7.
+SAME_SOUND = 0.8
 
 Times = NDArray[np.float64]
 
@@ -76,7 +78,10 @@ def _likeness(old: Evidence, erasures: Sequence[Erasure], new: Evidence, shift: 
     overlaps = [
         _overlap(new, time + shift, box) for time, box in places if 0 < time + shift < new.recording.seconds
     ]
-    kinds = overlaps, _cosines(old.tracks, new.tracks, shift), _cosines(old.turns, new.turns, shift)
+    voices = _cosines(old.turns, new.turns, shift)
+    if voices and np.median(voices) >= SAME_SOUND:
+        return 1.0
+    kinds = overlaps, _cosines(old.tracks, new.tracks, shift), voices
     return float(np.mean([np.median(values) for values in kinds if values] or [1.0]))
 
 
