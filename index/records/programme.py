@@ -11,14 +11,14 @@ from index.records.spans import Span
 
 
 class Lips(NamedTuple):
-    """What a silent face's lips say about a turn that was given to another figure."""
+    """What a silent face's lips say about speech that was given to another figure."""
 
     start: float
     end: float
-    # The evidence that the face and the voice are one person's after all.
+    # That the face and the voice are one person's after all, by this file alone.
     log_odds: float
-    # Whether, if they are, this is visible speech and not their own voice-over.
-    speaking: bool
+    # If they are: the probability that this is visible speech, or 0 if it is likelier their own voice-over.
+    speaking: float
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,6 @@ class Subtitle:
     # Where they stand in the evidence: each a track, a cue and a line.
     lines: tuple[tuple[int, int, int], ...] = ()
     source: Literal["subtitles", "recognised"] = "subtitles"
-    # When each of `text.split()` starts, if that is known.
-    starts: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
