@@ -8,6 +8,7 @@ from index.identity.naming import choose_names
 from index.identity.roles import settle_roles
 from index.identity.statements import stated
 from index.records.answers import Person
+from index.records.reports import shown_seconds
 from index.storage.database import Database
 
 ID = re.compile(r"[pP]([0-9]{1,18})")
@@ -55,7 +56,7 @@ def refresh(db: Database, people: Iterable[int]) -> None:
 
 def person_of(db: Database, row: Any) -> Person:
     aliases = tuple(carried_names(db, row["id"])[1:]) if row["name"] else ()
-    seconds = round(row["screen_seconds"], 2), round(row["speaking_seconds"], 2)
+    seconds = (shown_seconds(round(row[column] * 1000)) for column in ("screen_seconds", "speaking_seconds"))
     ((authority, ignored),) = db.rows("SELECT authority, ignored FROM people WHERE id = ?", row["id"])
     facts = row["name"], aliases, row["description"], row["videos"], *seconds
     return Person(shown_id(row["id"]), *facts, authority=authority, ignored=bool(ignored))

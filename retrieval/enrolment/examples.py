@@ -13,10 +13,10 @@ from index.experts.calibration import most_telling
 from index.experts.pooling import pool
 from index.records.evidence import Embedding
 from retrieval.analysis.faces.crops import crop_face
-from retrieval.analysis.faces.detection import START_CONFIDENCE
+from retrieval.analysis.faces.detection import START_CONFIDENCE, Detection, FaceCrop
 from retrieval.analysis.kits import load_kit
 from retrieval.analysis.voices.turns import cut_turns, describe_turns
-from retrieval.media.frame import Frame
+from retrieval.media.frame import Frame, jpeg
 from retrieval.media.reader import Media
 from retrieval.media.soundtrack import Soundtrack
 from retrieval.options import Options
@@ -30,17 +30,18 @@ MIN_SPEECH_SECONDS = 1.0
 
 
 def describe_photo(path: Path, options: Options) -> Embedding:
-    kit, frame = load_kit(options), _read_photo(path)
-    faces = [face for face in kit.face_detector.detect(frame, [], 1.0) if face.confidence >= START_CONFIDENCE]
-    if not faces:
-        raise RetrieveError(f"{path}: no face was found. Use a photo in which the face is large and clear.")
-    tallest = max(face.box.height for face in faces)
-    faces = [face for face in faces if face.box.height >= BYSTANDER * tallest]
+    frame, faces = _find_faces(path, options)
+    faces = [face for face in faces if face.box.height >= BYSTANDER * faces[0].box.height]
     if len(faces) > 1:
         raise RetrieveError(f"{path}: there are {len(faces)} faces. Crop the photo to one.")
-    embedding = most_telling(kit.face_describer.describe(crop_face(frame, faces[0])), "face")
-    assert embedding
-    return embedding
+    return _describe(crop_face(frame, faces[0]), options)
+
+
+def describe_faces(path: Path, options: Options, most: int) -> list[tuple[bytes, Embedding]]:
+    """The largest faces in a photo, from left to right, each with a JPEG of it."""
+    frame, faces = _find_faces(path, options)
+    crops = [crop_face(frame, face) for face in sorted(faces[:most], key=lambda face: face.box.x)]
+    return [(jpeg(crop.aligned), _describe(crop, options)) for crop in crops]
 
 
 def describe_voice(path: Path, options: Options) -> Embedding:
@@ -62,6 +63,21 @@ def describe_voice(path: Path, options: Options) -> Embedding:
     if not voice or sum(turn.span.seconds for turn in turns) < MIN_SPEECH_SECONDS:
         raise RetrieveError(f"{path}: too little speech was found. Use a few seconds of one voice.")
     return voice
+
+
+def _find_faces(path: Path, options: Options) -> tuple[Frame, list[Detection]]:
+    """Tallest first."""
+    kit, frame = load_kit(options), _read_photo(path)
+    faces = [face for face in kit.face_detector.detect(frame, [], 1.0) if face.confidence >= START_CONFIDENCE]
+    if not faces:
+        raise RetrieveError(f"{path}: no face was found. Use a photo in which the face is large and clear.")
+    return frame, sorted(faces, key=lambda face: -face.box.height)
+
+
+def _describe(crop: FaceCrop, options: Options) -> Embedding:
+    embedding = most_telling(load_kit(options).face_describer.describe(crop), "face")
+    assert embedding
+    return embedding
 
 
 def _read_photo(path: Path) -> Frame:
