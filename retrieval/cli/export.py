@@ -55,6 +55,10 @@ def export(
         check_suffix(target, VIDEO_SUFFIXES)
     elif f".{suffix.lstrip('.').lower()}" not in VIDEO_SUFFIXES:
         raise typer.BadParameter(f"--format is one of {', '.join(each[1:] for each in VIDEO_SUFFIXES)}.")
+    elif target.suffix[1:2].isalpha() and not target.is_dir():
+        raise typer.BadParameter(
+            f"With --format, the last argument is a FOLDER, but {target} looks like a file."
+        )
     with Library(library) as opened, writing(target, suffix is not None) as progress:
         if suffix is None:
             opened.export_video(found := opened.video(named[0]), target, force, progress, base_url)

@@ -106,3 +106,4 @@ def test_export_takes_many_videos(retrieve, tmp_path):
     ]
     assert len(list((tmp_path / "all").iterdir())) == 3
     assert "--format" in retrieve("export", "early", "late", "some", status=2).err
+    assert "FOLDER" in retrieve("export", "early.mp4", "--format", "csv", status=2).err
