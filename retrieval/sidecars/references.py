@@ -4,9 +4,8 @@ import logging
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from itertools import takewhile
-from operator import eq
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -18,7 +17,9 @@ _log = logging.getLogger(__name__)
 _ABSOLUTE = re.compile(r"[\\/~]|[a-z]+:", re.IGNORECASE)
 
 # Higher is better.
-Fit = tuple[int, ...]
+Fit = tuple[float, ...]
+# A file's name, and some of its folders from the inside out.
+Ending = tuple[str, ...]
 
 
 def match_files(
@@ -32,22 +33,19 @@ def match_files(
 
     A reference that fits files in several folders equally is for none of them, unless they are copies.
     """
-    by_name = defaultdict(list)
-    for reference in dict.fromkeys(references):
-        if parts := _parts(reference):
-            by_name[_key(parts[-1])].append(reference)
+    called = {video: [_key(name) for name in names(video)] for video in videos}
+    written = _References(source, references, {name for own in called.values() for name in own})
     fits: dict[str, dict[Path, Fit]] = defaultdict(dict)
-    for video in videos:
-        found = {
-            reference: (*fit, -rank)
-            for rank, name in reversed(list(enumerate(names(video))))
-            for reference in by_name.get(_key(name), ())
-            if (fit := _fit(source, reference, video))
-        }
-        best = [reference for reference in found if found[reference] == max(found.values())]
-        if len({_key("/".join(_parts(reference))) for reference in best}) == 1:
-            for reference in best:
-                fits[reference][video] = found[reference]
+    for video, own in called.items():
+        found = [
+            ((*fit, -rank), each)
+            for rank, name in enumerate(own)
+            for fit, each in written.fitting(video, name)
+        ]
+        best = max((fit for fit, _ in found), default=None)
+        for fit, reference in found:
+            if fit == best:
+                fits[reference][video] = fit
     matched = defaultdict(list)
     for reference, fitting in fits.items():
         top = max(fitting.values())
@@ -63,6 +61,38 @@ def match_files(
     return dict(matched)
 
 
+class _References:
+    """Kept by their endings, since a recorder calls thousands of files 00001.ts."""
+
+    def __init__(self, source: Path, references: Iterable[str], names: set[str]) -> None:
+        self._real = cache(os.path.realpath)
+        self._here: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self._whole: dict[Ending, list[str]] = defaultdict(list)
+        self._foreign: dict[Ending, dict[Ending, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for reference in dict.fromkeys(references):
+            parts = tuple(_key(part) for part in reversed(_parts(reference)))
+            if not parts or parts[0] not in names or "\0" in reference:
+                continue
+            path = source.parent / reference.replace("\\", "/")
+            self._here[self._real(path.parent), parts[0]].append(reference)
+            self._whole[parts].append(reference)
+            if _ABSOLUTE.match(reference) and not os.path.lexists(path):
+                for length in range(1, len(parts)):
+                    self._foreign[parts[:length]][parts].append(reference)
+
+    def fitting(self, video: Path, name: str) -> Iterator[tuple[Fit, str]]:
+        """Best is a path that leads to the video's very folder, and then one that shares more folders."""
+        ours = (name, *(_key(part) for part in reversed(video.absolute().parent.parts)))
+        yield from (((1, 0), reference) for reference in self._here.get((self._real(video.parent), name), ()))
+        for length in range(1, len(ours) + 1):
+            yield from (((0, length), reference) for reference in self._whole.get(ours[:length], ()))
+            # Another machine has the archive under other top folders. Its neighbours here are not those.
+            if len(foreign := self._foreign.get(ours[:length], {})) == 1:
+                ((theirs, references),) = foreign.items()
+                if not _are_neighbours(theirs[length:], ours[length:]):
+                    yield from (((0, length - 0.5), reference) for reference in references)
+
+
 def _parts(reference: str) -> list[str]:
     path = unquote(reference) if reference.startswith("file:") else reference.strip('"')
     return [part for part in re.split(r"[\\/]", path) if part.strip(".")]
@@ -73,22 +103,7 @@ def _key(name: str) -> str:
     return "_".join(file_key(name).split(" "))
 
 
-def _fit(source: Path, reference: str, video: Path) -> Fit | None:
-    """Whether the path leads to the video's very folder, and else how many folders the two share."""
-    written = source.parent / reference.replace("\\", "/")
-    theirs = [_key(part) for part in reversed(_parts(reference)[:-1])]
-    ours = [_key(part) for part in reversed(video.absolute().parent.parts)]
-    shared = len(list(takewhile(bool, map(eq, theirs, ours))))
-    if "\0" not in reference and os.path.realpath(written.parent) == os.path.realpath(video.parent):
-        return 1, shared
-    if shared == len(theirs):
-        return 0, shared
-    # Another machine has the archive under other top folders. Its neighbours here are not those.
-    moved = _ABSOLUTE.match(reference) and not os.path.lexists(written)
-    return (0, shared) if moved and not _are_neighbours(theirs[shared:], ours[shared:]) else None
-
-
-def _are_neighbours(one: list[str], other: list[str]) -> bool:
+def _are_neighbours(one: Ending, other: Ending) -> bool:
     """Whether two folders, given from the inside out, have one parent or differ only in a number."""
     shapes = {re.sub(r"\d+", "0", folders[0]) for folders in (one, other) if folders}
     return len(shapes) == 1 or (len(one) > 1 and one[1:2] == other[1:2])
