@@ -25,6 +25,7 @@ class Claims:
 
     def __init__(self, db: Database, paths: Sequence[Path], options: Options, catalogue: Path | None) -> None:
         self._db, self._paths = db, paths
+        self._folders = [absolute(file).parent for file in (options.speakers, catalogue) if file]
         # Workers may run in another folder.
         self._options = options = replace(
             options,
@@ -80,9 +81,10 @@ class Claims:
 
     @cached_property
     def _rivals(self) -> list[Path]:
-        """The batch's files, and the library's that are called as one of them is."""
+        """The batch's files, and their namesakes in the library or beside the file that names them."""
         stems = {file_key(path.stem) for path in self._paths}
-        namesakes = (path for path in all_files(self._db) if file_key(path.stem) in stems)
+        namesakes = [path for path in all_files(self._db) if file_key(path.stem) in stems]
+        namesakes += [folder / path.name for folder in self._folders for path in self._paths]
         return list(dict.fromkeys([*self._paths, *filter(os.path.lexists, namesakes)]))
 
     def _content(self, path: Path) -> str:

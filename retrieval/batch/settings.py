@@ -16,7 +16,7 @@ class Batch:
     cluster: str | None = None
     # Analyse even unchanged files, with exactly the options given.
     force: bool = False
-    # A CSV file with each file's broadcast date, channel and programme.
+    # A table of each file's broadcast date, channel, programme and whatever else.
     catalogue: Path | None = None
     # Seconds without progress after which a file is given up; 0 is never. pyannote.audio gets no limit.
     timeout: int = 300

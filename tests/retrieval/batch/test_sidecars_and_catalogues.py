@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from retrieval import Batch, Broadcast
+from retrieval import Batch, Broadcast, RetrieveError
 from retrieval.sidecars.subtitles.tracks import sidecar_tracks
 from tests import made_up
 from tests.made_up import CLASSIC, part, write_video
@@ -119,3 +119,9 @@ def test_recorders_files_are_found_and_a_network_disks_clutter_is_not(library, t
 def test_a_url_is_refused_as_one(library):
     (outcome,) = library.index(["https://example.invalid/a.mp4"], CLASSIC)
     assert outcome.reason.startswith("https://example.invalid/a.mp4: this is a URL")
+
+
+def test_a_speaker_file_beside_a_namesake_is_about_that_one(library, video, tmp_path):
+    (speakers := video.with_name("turns.rttm")).write_text("SPEAKER news 1 0 5 <NA> <NA> Bo_Yu <NA> <NA>")
+    with pytest.raises(RetrieveError, match="has no turns for"):
+        index(library, write_video(tmp_path / "b" / "news.mp4", part("b")), speakers=speakers)
