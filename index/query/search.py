@@ -11,6 +11,8 @@ from index.storage.database import IN_LIST, Database, listed
 
 # Reading all of a person's hits in this many videos is quicker than sifting their best hits for them.
 FEW_VIDEOS = 500
+# Sorting anyone's hits in this many videos takes a few milliseconds.
+VIDEOS_AT_ONCE = 100
 
 
 def search(db: Database, people: Sought | None, query: Query) -> list[Hit]:
@@ -60,30 +62,40 @@ def _select(
     query: Query,
 ) -> list[sqlite3.Row]:
     """Read hits in the order that is wanted, so that a limit ends the work early."""
-    by_score, owned = query.order is Order.SCORE, "CROSS JOIN hits h ON h.figure = f.id"
-    first: list[Condition] = []
-    source_values: tuple[str, ...] = ()
-    if by_score and person is not None and (videos is None or len(videos) > FEW_VIDEOS):
-        source, owner, order = "hits h INDEXED BY hits_by_person", "h", "h.score DESC, h.video, h.start"
-        first += [] if videos is None else [Condition(f"+h.video {IN_LIST}", (listed(videos),))]
-    elif videos is None:
-        table = "videos v" if by_score else "videos v INDEXED BY videos_by_date"
-        source, owner = f"{table} CROSS JOIN figures f ON f.video = v.id {owned}", "f"
-        order = "h.score DESC, h.video, h.start" if by_score else "v.date IS NULL, v.date, v.id, h.start"
-    else:
-        # A video's date is that of its first broadcast in the scope, which no index holds.
-        dates = {} if by_score else first_dates(db, query.scope, videos)
-        source_values = (listed(sorted(videos, key=lambda video: (dates.get(video, ""), video))),)
-        source, owner = f"json_each(?) v CROSS JOIN figures f ON f.video = v.value {owned}", "f"
-        order = "h.score DESC, h.video, h.start" if by_score else "v.rowid, h.start"
-    first += [] if person is None else [Condition(f"{owner}.person = ?", (person,))]
     if query.min_score:
-        first.append(Condition("round(h.score * ?, 3) >= ?", (weight, query.min_score)))
-    where = all_of([*first, *conditions])
-    # The inner query needs nothing but the index. Whole rows are read only for the hits that it chooses.
-    return db.rows(
-        f"""SELECT hits.*, round(hits.score * ?, 3) AS weighted FROM (
-                SELECT h.figure, h.number FROM {source} WHERE {where.sql} ORDER BY {order} LIMIT ?
-            ) CROSS JOIN hits USING (figure, number)""",
-        *(weight, *source_values, *where.values, query.end or -1),
-    )
+        # The first test lets the index end the work, and the second is of the score as it is shown.
+        values = (query.min_score - 0.001) / weight, weight, query.min_score
+        conditions = [Condition("h.score >= ? AND round(h.score * ?, 3) >= ?", values), *conditions]
+
+    def read(source: str, order: str, *values: object) -> list[sqlite3.Row]:
+        """The inner query needs nothing but the index. Whole rows are read only for the hits it chooses."""
+        where = all_of(conditions)
+        return db.rows(
+            f"""SELECT hits.*, round(hits.score * ?, 3) AS weighted FROM (
+                    SELECT h.figure, h.number FROM {source} AND {where.sql} ORDER BY {order} LIMIT ?
+                ) CROSS JOIN hits USING (figure, number)""",
+            *(weight, *values, *where.values, query.end or -1),
+        )
+
+    by_score, best_first = query.order is Order.SCORE, "h.score DESC, h.video, h.start"
+    if by_score and person is not None and (videos is None or len(videos) > FEW_VIDEOS):
+        own = "hits h INDEXED BY hits_by_person WHERE h.person = ?"
+        if videos is None:
+            return read(own, best_first, person)
+        return read(f"{own} AND +h.video {IN_LIST}", best_first, person, listed(videos))
+
+    whose, who = ("1", ()) if person is None else ("f.person = ?", (person,))
+    hits = f"CROSS JOIN hits h ON h.figure = f.id WHERE {whose}"
+    if videos is None:
+        every = f"videos v INDEXED BY videos_by_date CROSS JOIN figures f ON f.video = v.id {hits}"
+        return read(every, best_first if by_score else "v.date IS NULL, v.date, v.id, h.start", *who)
+    some = f"json_each(?) v CROSS JOIN figures f ON f.video = v.value {hits}"
+    if by_score:
+        return read(some, best_first, listed(videos), *who)
+    # A video's date is that of its first broadcast in the scope, which no index holds.
+    dates = first_dates(db, query.scope, videos)
+    ordered, rows = sorted(videos, key=lambda video: (dates[video], video)), list[sqlite3.Row]()
+    for first in range(0, len(ordered), VIDEOS_AT_ONCE):
+        if not query.end or len(rows) < query.end:
+            rows += read(some, "v.key, h.start", listed(ordered[first : first + VIDEOS_AT_ONCE]), *who)
+    return rows
