@@ -27,7 +27,7 @@ from index.storage.serialisation import load_analysis
 from index.storage.spots import FIGURE_SPOTS, Spot, read_spots
 from index.storage.vectors import delete_files
 from index.storage.videos import video_by_id
-from index.storage.vocabulary import save_vocabulary, videos_with_words, words_like
+from index.storage.vocabulary import videos_with_words, words_like
 
 
 def forget_person(db: Database, person: int, always: bool, lexicon: Lexicon) -> Remains:
@@ -80,8 +80,7 @@ def _names_ever(db: Database, person: int, ids: list[int]) -> list[str]:
 
 
 def _videos_naming(db: Database, names: Sequence[str]) -> Iterator[int]:
-    """Those that may write one of the names, and those whose words the first release did not list."""
-    yield from db.column("SELECT id FROM videos WHERE id NOT IN (SELECT rowid FROM vocabulary)")
+    """Those that may write one of the names."""
     for parts in map(name_words, names):
         first, last = parts[0], parts[-2 if parts[-1] in GENERATIONS and parts[1:] else -1]
         for text in {last, first + last, last + first, "".join(parts)}:
@@ -126,8 +125,6 @@ def _erase_from(
         erasure = Erasure(spots, pictured_writings(evidence, programme, named), speech)
         save_erasure(db, video.content, edit, erasure)
         rewrite_analysis(db, number, *erase(evidence, programme, [erasure], named))
-    else:
-        save_vocabulary(db, number, evidence)
 
 
 def _erase_from_log(db: Database, spelling: Spelling, lexicon: Lexicon) -> None:

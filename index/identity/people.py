@@ -56,9 +56,9 @@ def refresh(db: Database, people: Iterable[int]) -> None:
 
 def person_of(db: Database, row: Any) -> Person:
     aliases = tuple(carried_names(db, row["id"])[1:]) if row["name"] else ()
-    seconds = (shown_seconds(round(row[column] * 1000)) for column in ("screen_seconds", "speaking_seconds"))
+    seen, heard = (shown_seconds(round(row[time] * 1000)) for time in ("screen_seconds", "speaking_seconds"))
     ((authority, ignored),) = db.rows("SELECT authority, ignored FROM people WHERE id = ?", row["id"])
-    facts = row["name"], aliases, row["description"], row["videos"], *seconds
+    facts = row["name"], aliases, row["description"], row["videos"], seen, heard
     return Person(shown_id(row["id"]), *facts, authority=authority, ignored=bool(ignored))
 
 

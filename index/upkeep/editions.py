@@ -82,7 +82,7 @@ def _likeness(old: Evidence, erasures: Sequence[Erasure], new: Evidence, shift: 
     if voices and np.median(voices) >= SAME_SOUND:
         return 1.0
     kinds = overlaps, _cosines(old.tracks, new.tracks, shift), voices
-    return float(np.mean([np.median(values) for values in kinds if values] or [1.0]))
+    return float(np.mean([float(np.median(values)) for values in kinds if values] or [1.0]))
 
 
 def _overlap(evidence: Evidence, time: float, box: Box) -> float:

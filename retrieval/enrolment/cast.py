@@ -17,8 +17,8 @@ from retrieval.options import Options
 PHOTO_SUFFIXES = frozenset(
     (".avif", ".bmp", ".gif", ".heic", ".jfif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp")
 )
-# Two clear embeddings of one person are hardly ever less similar than this; those of two people mostly are.
-CLEARLY_DIFFERENT = 0.2
+# Files of one person are hardly ever less similar than this on average, and those of two hardly ever more.
+CLEARLY_DIFFERENT = 0.3
 # Files of someone else are left out only if the rest are this many times as many. Else nobody is enrolled.
 MAJORITY = 2
 
@@ -40,7 +40,7 @@ def describe_cast(
         found = [_describe(each, options) for each in find_media(paths, PHOTO_SUFFIXES | MEDIA_SUFFIXES)]
         failures += [each for each in found if isinstance(each, Failure)]
         usable = dict(each for each in found if not isinstance(each, Failure))
-        agreed = []
+        agreed: list[Embedding] = []
         for expert in sorted({embedding.expert for embedding in usable.values()}):
             groups = _people_in({path: each for path, each in usable.items() if each.expert == expert})
             main, strays = groups[0], [path for group in groups[1:] for path in group]
