@@ -7,7 +7,7 @@ from pathlib import Path
 
 from index.records.answers import Failure
 from index.storage.videos import absolute
-from retrieval.media.suffixes import MEDIA_SUFFIXES as MEDIA_SUFFIXES
+from retrieval.media.suffixes import MEDIA_SUFFIXES
 
 # Recordings whose suffix other files have too: VDR's, a Video CD's, and the later parts of a receiver's.
 _RECORDINGS = re.compile(r"\d+\.vdr|avseq\d+\.dat|.+\.ts\.\d{3}", re.IGNORECASE)

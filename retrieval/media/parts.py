@@ -1,5 +1,6 @@
 """Open a file as parts, in each of which the same streams carry the programme. Most files are one part."""
 
+import logging
 from collections.abc import Generator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from retrieval.media.packets import Packets
 from retrieval.media.sound.channels import Source, choose_sound
 from retrieval.media.streams import pictures_in, ranked_tracks
 from retrieval.media.transport.window import Window
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -61,37 +64,35 @@ def whole_part(path: Path, whole: InputContainer, audio_track: int | None, with_
 def _transport_parts(
     path: Path, whole: InputContainer, file: BinaryIO, audio_track: int | None, with_sound: bool
 ) -> Generator[Part, None, None]:
-    start: int | None = 0
-    before: Part | None = None
-    while start is not None:
-        window = Window(file, start, before.window.programme if before and before.window else None)
+    def open_part(window: Window, stack: ExitStack, before: Part | None) -> Part:
+        def reopen() -> InputContainer:
+            return stack.enter_context(open_window(Window(file, window.start))) if window.start else whole
+
+        container = stack.enter_context(open_window(window))
+        picture, rivals = _follow_programme(path, container, window)
+        # A track's number counts all programmes' tracks, and may be lacking in a later part.
+        number = audio_track if not before or (audio_track or 0) <= len(container.streams.audio) else None
+        tracks = [track for track in container.streams.audio if number or window.carries(track.id)]
+        sounds = choose_sound(ranked_tracks(path, tracks, picture, number), reopen) if with_sound else []
+        window.follow(stream.id for stream in _streams(picture, sounds))
+        packets = Packets(container, _streams(picture, sounds), before=before.packets if before else None)
+        return Part(container, picture, sounds, packets, rivals, _seconds(whole), window)
+
+    window, before = Window(file, 0), None
+    while True:
         with ExitStack() as stack:
-
-            def reopen(start: int = start) -> InputContainer:
-                return stack.enter_context(open_window(Window(file, start))) if start else whole
-
             try:
-                container = stack.enter_context(open_window(window))
-                picture, rivals = _follow_programme(path, container, window)
-                tracks = [track for track in container.streams.audio if window.carries(track.id)]
-                # A track's number counts all programmes' tracks, and may be lacking in a later part.
-                number = audio_track if not before or (audio_track or 0) <= len(tracks) else None
-                tracks = list(container.streams.audio) if number else tracks
-                sounds = (
-                    choose_sound(ranked_tracks(path, tracks, picture, number), reopen) if with_sound else []
-                )
+                part = open_part(window, stack, before)
             except (av.FFmpegError, RetrieveError) as error:
-                # A scrap between two changes may hold nothing that can be read.
-                if not before and window.end is None:
+                if not before and window.find_end() is None:
                     raise error if isinstance(error, RetrieveError) else _unreadable(path) from None
+                _log.warning("%s: the part from byte %d cannot be read, and is left out.", path, window.start)
             else:
-                if (streams := _streams(picture, sounds)) or (not before and window.end is None):
-                    window.follow(stream.id for stream in streams)
-                    packets = Packets(container, streams, before=before.packets if before else None)
-                    yield (
-                        before := Part(container, picture, sounds, packets, rivals, _seconds(whole), window)
-                    )
-        start = window.find_end()
+                if part.streams:
+                    yield (before := part)
+        if (start := window.find_end()) is None:
+            return
+        window = Window(file, start, window.programme)
 
 
 def _follow_programme(

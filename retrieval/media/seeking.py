@@ -56,7 +56,7 @@ def decode_stretch(
         packets, streams = Packets(container, part.streams, mend=False), part.streams
         # Where the timestamps span another length than was decoded, they jump somewhere.
         stated = max((float((s.duration or 0) * (s.time_base or 0)) for s in streams), default=0.0)
-        steady = not restarts_clock(container) or (abs(stated - length) < JUMP_SECONDS and not part.rivals)
+        steady = not restarts_clock(container) or abs(stated - length) < JUMP_SECONDS
         # A broadcast's sound may have moved to another stream by then.
         tried = streams[1::-1] if restarts_clock(container) else streams[:1]
         if streams and steady and all(_seek(container, packets, stream, wanted) for stream in tried):

@@ -79,7 +79,11 @@ def _gains(main: Channel, channels: list[Channel]) -> Gains:
     leg = others[min(others.index(main) ^ 1, len(others) - 1)]
     if leg is not main and _are_legs(main, leg):
         # A finished mix. What speaks in its pauses describes it.
-        return {main: 0.5, leg: np.sign(main.correlation(leg)) / 2} if leg in track else {main: 1.0}
+        if leg not in track:
+            return {main: 1.0}
+        # A broadcast may use its centre channel only now and then.
+        centre = {channel: 0.5 for channel in track[2:3] if channel.is_silent and _has_centre(track)}
+        return {main: 0.5, leg: np.sign(main.correlation(leg)) / 2} | centre
     speaking = [main]
     for other in others:
         if other.is_lively and other is not main and all(_take_turns(one, other) for one in speaking):
@@ -99,10 +103,12 @@ def _are_legs(one: Channel, other: Channel) -> bool:
 
 def _is_surround(track: list[Channel]) -> bool:
     """Six or eight channels are labelled as surround by default, so they must bear that out."""
-    names = [channel.name for channel in track[0].track.layout.channels]
-    if names[:3] != ["FL", "FR", "FC"] or not track[2].is_lively:
-        return False
-    return "LFE" not in names or track[names.index("LFE")].is_bass_or_silent
+    effects = (channel for channel in track if channel.name == "LFE")
+    return _has_centre(track) and track[2].is_lively and all(each.is_bass_or_silent for each in effects)
+
+
+def _has_centre(track: list[Channel]) -> bool:
+    return [channel.name for channel in track[:3]] == ["FL", "FR", "FC"]
 
 
 def _take_turns(one: Channel, other: Channel) -> bool:

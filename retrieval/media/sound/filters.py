@@ -13,7 +13,7 @@ def form_of(sound: av.AudioFrame) -> tuple[str, str, int]:
 
 
 def has_no_layout(sound: av.AudioFrame) -> bool:
-    """Such channels are a master's separate tracks, and its first pair is the programme."""
+    """Such channels are a master's separate tracks, of which the first pair is most often the programme."""
     return sound.layout.name.endswith("channels")
 
 

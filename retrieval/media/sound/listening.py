@@ -34,6 +34,10 @@ class Channel:
     # For each probe, a row of samples for each window.
     sound: Floats = field(repr=False)
 
+    @property
+    def name(self) -> str:
+        return self.track.layout.channels[self.number].name
+
     @cached_property
     def _levels(self) -> Floats:
         return np.asarray(20 * np.log10(np.maximum(self.sound.std(axis=2), 10 ** (SILENT_DB / 20))))

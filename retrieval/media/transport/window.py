@@ -27,7 +27,7 @@ class Window:
     """
 
     def __init__(self, file: BinaryIO, start: int, programme: int | None = None) -> None:
-        self._file, self._at = file, start
+        self._file, self._at, self.start = file, start, start
         self._tables, self._searched = tables_in(file, start), start
         self._maps: dict[int, dict[int, int]] = {}
         self._names: dict[int, str] = {}
@@ -64,6 +64,7 @@ class Window:
             self.programme = chosen
 
     def find_end(self) -> int | None:
+        """Pass over whatever has not been read."""
         while self.read(LOOKAHEAD_BYTES):
             pass
         return self.end
