@@ -21,7 +21,8 @@ class Cutting:
     join: bool = False
     # Seconds to add before and after each clip, as far as its file reaches.
     handles: float = 0.0
-    # Whether clips run in the order of their hits, and not in that of the programmes.
+    # Hits that come best first, as a query gives them, are put in programme order unless this is set. Any
+    # other order was chosen, and is kept.
     keep_order: bool = False
 
     def __post_init__(self) -> None:
@@ -55,10 +56,11 @@ def clips_of(hits: Sequence[Hit], cutting: Cutting) -> list[Clip]:
                 joined.append((Span(last.start, max(last.end, span.end)), places))
             else:
                 joined.append((span, {place}))
-    if cutting.keep_order:
+    ranks = [(-hit.score, hit.video.id, hit.span.start) for hit in hits]
+    if keep_order := cutting.keep_order or ranks != sorted(ranks):
         joined.sort(key=lambda pair: min(pair[1]))
     clips = [_clip(span, [hits[n] for n in sorted(places)], cutting.handles) for span, places in joined]
-    return clips if cutting.keep_order else sorted(clips, key=_programme_order)
+    return clips if keep_order else sorted(clips, key=_programme_order)
 
 
 def _wanted(hit: Hit) -> list[Span]:

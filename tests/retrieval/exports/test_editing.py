@@ -174,8 +174,10 @@ def spans(hits, **cutting):
     return [(clip.span.start, clip.span.end) for clip in clips_of(hits, Cutting(**cutting))]
 
 
-def test_a_cut_runs_in_programme_order_unless_told_to_keep_its_own():
+def test_a_cut_runs_in_programme_order_unless_another_was_chosen():
     hits = [hit(20, 30), hit(5, 6, name="a.mxf", number=2), hit(0, 10), hit(10, 20)]
+    assert spans(hits) == [(20, 30), (5, 6), (0, 10), (10, 20)]
+    hits = [replace(each, score=1 - n / 10) for n, each in enumerate(hits)]
     assert spans(hits) == [(5, 6), (0, 10), (10, 20), (20, 30)]
     assert spans(hits, keep_order=True) == [(20, 30), (5, 6), (0, 10), (10, 20)]
     assert spans(hits, join=True, keep_order=True) == [(0, 30), (5, 6)]
