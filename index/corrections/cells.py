@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from index.corrections.prose import Lexicon
-from index.corrections.recognising import holds_name
-from index.corrections.spellings import Spelling
-from index.corrections.traces import load_spellings, salt_of
+from index.corrections.erasing.prose import Lexicon
+from index.corrections.erasing.recognising import holds_name
+from index.corrections.erasing.spellings import Spelling
+from index.corrections.erasing.traces import load_spellings, salt_of
 from index.records.answers import Broadcast
 from index.storage.database import Database
 

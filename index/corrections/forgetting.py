@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from index.corrections.cells import erase_from_cells
-from index.corrections.erasure import names_at
+from index.corrections.erasing.erasure import names_at
+from index.corrections.erasing.prose import Lexicon
+from index.corrections.erasing.recognising import Reader, holds_name
+from index.corrections.erasing.screening import erase, names_in
+from index.corrections.erasing.spellings import Spelling, spelling_of
+from index.corrections.erasing.striking import pictured_writings, touches
+from index.corrections.erasing.traces import Erasure, salt_of, save_erasure, save_spelling
+from index.corrections.erasing.writings import Written
 from index.corrections.log import log_edit
-from index.corrections.prose import Lexicon
-from index.corrections.recognising import Reader, holds_name
 from index.corrections.remains import look_alikes, remains
 from index.corrections.replacing import rewrite_analysis
-from index.corrections.screening import erase, names_in
 from index.corrections.shredding import check_room
-from index.corrections.spellings import Spelling, spelling_of
-from index.corrections.striking import pictured_writings, touches
-from index.corrections.traces import Erasure, salt_of, save_erasure, save_spelling
-from index.corrections.writings import Written
 from index.identity.people import refresh
 from index.identity.statements import MISREADING, read_statement, save_statement, spelling_likeness, stated
 from index.records.answers import Role

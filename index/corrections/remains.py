@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from index.corrections.prose import Lexicon
+from index.corrections.erasing.prose import Lexicon
 from index.identity.linking import suggest
 from index.identity.people import carried_names, person_by_id
 from index.identity.statements import MISREADING, spelling_likeness

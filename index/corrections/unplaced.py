@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Collection, Sequence
 
-from index.corrections.traces import load_erasures
+from index.corrections.erasing.traces import load_erasures
 from index.storage.database import Database
 from index.storage.spots import Spot, matching, read_spots
 from index.storage.videos import as_path
@@ -23,10 +23,16 @@ def note_unplaced(db: Database, video: int, spots: Sequence[Spot]) -> None:
     _record(db, content, path, lost, "Some of the hits that it concerned are no longer found")
 
 
-def note_replaced(db: Database, content: str, path: bytes) -> None:
-    """Call this when the last file of a content holds something else."""
-    edits = {edit for edit, _ in (*db.rows(_MARKS, content), *load_erasures(db, content))}
-    _record(db, content, path, edits, "The file now seems to hold another programme")
+def note_replaced(db: Database, video: int) -> None:
+    """Call this when every file of a video holds something else. Edits that were carried over are placed."""
+    ((content, path),) = db.rows("SELECT content, path FROM videos WHERE id = ?", video)
+    now = db.value("SELECT content FROM files JOIN videos ON id = video WHERE files.path = ?", path)
+    lost = _edits_of(db, content) - _edits_of(db, now)
+    _record(db, content, path, lost, "The file now seems to hold another programme")
+
+
+def _edits_of(db: Database, content: str) -> set[int]:
+    return {edit for edit, _ in (*db.rows(_MARKS, content), *load_erasures(db, content))}
 
 
 def _record(db: Database, content: str, path: bytes, edits: Collection[int], why: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from index.corrections.traces import Erasure
+from index.corrections.erasing.traces import Erasure
 from index.records.box import Box
 from index.records.evidence import Evidence, Track, Turn
 from index.records.spans import Span, overlapping_pairs, union

@@ -50,6 +50,9 @@ def remove_paths(db: Database, paths: Iterable[Path]) -> None:
 def remove_overwritten(db: Database) -> None:
     """Take out videos whose every file now holds something else."""
     for video in db.column("SELECT id FROM videos WHERE id NOT IN (SELECT video FROM files)"):
+        from index.corrections.unplaced import note_replaced  # It loads numpy, which a query must not.
+
+        note_replaced(db, video)
         remove_video(db, video)
 
 

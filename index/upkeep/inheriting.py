@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 
-from index.corrections.traces import Erasure, load_erasures, save_erasure
-from index.corrections.unplaced import note_replaced
+from index.corrections.erasing.traces import Erasure, load_erasures, save_erasure
 from index.errors import RetrieveError
 from index.identity.roles import unsettle
 from index.records.evidence import Evidence
@@ -26,10 +25,8 @@ def inherit(db: Database, file: File, evidence: Evidence) -> None:
     try:
         shift = shift_between(load_analysis(db, old)[0], [erasure for _, erasure in erasures], evidence)
     except RetrieveError:
-        shift = None
+        return
     if shift is None:
-        if is_last:
-            note_replaced(db, old.content, path)
         return
 
     # The old content keeps its own, in case it comes back.

@@ -4,9 +4,9 @@ import json
 import os
 from collections.abc import Callable
 
-from index.corrections.prose import Lexicon, no_lexicon
+from index.corrections.erasing.prose import Lexicon, no_lexicon
+from index.corrections.erasing.screening import screen
 from index.corrections.replacing import replace_analysis
-from index.corrections.screening import screen
 from index.records.evidence import Evidence
 from index.records.programme import Programme
 from index.storage.database import Database

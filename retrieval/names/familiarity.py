@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from index.corrections.prose import Usage
+from index.corrections.erasing.prose import Usage
 from retrieval.names.lexicon import Kind, look_up
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from index.corrections.writings import (
+from index.corrections.erasing.writings import (
     CUE,
     TEXT,
     WORDS,

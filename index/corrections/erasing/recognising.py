@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from index.corrections.prose import Lexicon, Line, Prose, Usage
-from index.corrections.spellings import SHORTEST_STEM, Kind, Spelling
+from index.corrections.erasing.prose import Lexicon, Line, Prose, Usage
+from index.corrections.erasing.spellings import SHORTEST_STEM, Kind, Spelling
 from index.records.names import TITLES, name_words
 from index.records.words import words
 

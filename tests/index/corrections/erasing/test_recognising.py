@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from index.corrections.prose import Line, Prose
-from index.corrections.recognising import Reader
-from index.corrections.spellings import spelling_of
+from index.corrections.erasing.prose import Line, Prose
+from index.corrections.erasing.recognising import Reader
+from index.corrections.erasing.spellings import spelling_of
 from retrieval.names.familiarity import usage_of
 
 SALT = b"salt"

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import regex
 
-from index.corrections.prose import digest, sound_digest
+from index.corrections.erasing.prose import digest, sound_digest
 from index.records.names import GENERATIONS, is_full, name_key, name_words
 from index.records.sounds import sound_key
 from index.records.words import words

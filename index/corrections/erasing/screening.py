@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
-from index.corrections.erasure import erase_presence, names_at
-from index.corrections.prose import Lexicon
-from index.corrections.recognising import Reader
-from index.corrections.spellings import spelling_of
-from index.corrections.striking import strike
-from index.corrections.traces import Erasure, load_erasures, load_spellings, salt_of, save_erasure
-from index.corrections.writings import Named, Written
+from index.corrections.erasing.erasure import erase_presence, names_at
+from index.corrections.erasing.prose import Lexicon
+from index.corrections.erasing.recognising import Reader
+from index.corrections.erasing.spellings import spelling_of
+from index.corrections.erasing.striking import strike
+from index.corrections.erasing.traces import Erasure, load_erasures, load_spellings, salt_of, save_erasure
+from index.corrections.erasing.writings import Named, Written
 from index.records.evidence import Evidence
 from index.records.programme import Programme
 from index.storage.database import Database

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from index.corrections.spellings import Spelling
-from index.corrections.writings import Writing
+from index.corrections.erasing.spellings import Spelling
+from index.corrections.erasing.writings import Writing
 from index.records.spans import Span
 from index.storage.database import Database
 from index.storage.spots import Spot

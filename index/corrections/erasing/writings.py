@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from index.corrections.prose import Line, Prose
+from index.corrections.erasing.prose import Line, Prose
 from index.records.box import Box
 from index.records.evidence import Evidence
 from index.records.mentions import Mention

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from index.corrections.striking import touches, without_pictures, without_words
-from index.corrections.traces import Erasure
-from index.corrections.writings import Place, writing_of
+from index.corrections.erasing.striking import touches, without_pictures, without_words
+from index.corrections.erasing.traces import Erasure
+from index.corrections.erasing.writings import Place, writing_of
 from index.records.answers import Role
 from index.records.evidence import Evidence, Track
 from index.records.programme import Figure, Programme
