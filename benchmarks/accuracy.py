@@ -21,7 +21,7 @@ from benchmarks.cached import add_options, evidence_of, options_of, video_in
 from index.records.evidence import Evidence
 from index.records.names import fits, name_key
 from index.records.spans import Span, intersect, total
-from index.storage.database import connect
+from index.storage.connecting import connect
 from index.storage.videos import File
 from index.upkeep.storing import store
 from retrieval import Library
@@ -37,7 +37,7 @@ CUES = (
     "voice",
     "camera view",
     "two faces",
-    "two voices",
+    "rival",
     "continuity",
     "name",
 )

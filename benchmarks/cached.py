@@ -7,7 +7,7 @@ from pathlib import Path
 from index.records.evidence import Evidence
 from retrieval.analysis.lips import synchrony
 from retrieval.analysis.pipeline import analyse
-from retrieval.batch.walking import MEDIA_SUFFIXES
+from retrieval.media.suffixes import MEDIA_SUFFIXES
 from retrieval.options import Options
 
 
@@ -26,7 +26,9 @@ def add_options(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
 def options_of(args: argparse.Namespace, captions: bool = True) -> Options:
     synchrony.TOWERS = args.synchrony
     diarizer = "pyannote" if args.pipeline else "builtin"
-    return Options(args.kit, diarizer=diarizer, pipeline=args.pipeline, captions=captions, threads=1)
+    return Options(
+        args.kit, diarizer=diarizer, pipeline=args.pipeline, captions=captions, threads=1, transcribe=False
+    )
 
 
 def video_in(folder: Path, stem: str) -> Path:

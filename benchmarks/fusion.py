@@ -18,7 +18,7 @@ import cv2
 import numpy as np
 from matplotlib import pyplot
 
-from index.experts.calibration import EXPERTS, weigh_by_margin
+from index.experts.calibration import EXPERTS
 from index.experts.pooling import pool
 from index.records.evidence import Embedding
 from index.records.spans import Span
@@ -109,7 +109,7 @@ def accuracies(subjects: list[Subject], picture: int, sound: int, experts: list[
         **cosines,
         "average": sum(cosines.values()),
         "early": early,
-        "ours": sum(weigh_by_margin(log_odds)),
+        "ours": sum(log_odds),
     }
     return {
         name: 100 * np.mean(table.argmax(axis=1) == np.arange(len(table))) for name, table in scores.items()

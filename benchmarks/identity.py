@@ -19,7 +19,8 @@ from index.records.answers import Role
 from index.records.evidence import Embedding, Evidence, Recording, Shot
 from index.records.programme import Appearance, Figure, Programme
 from index.records.spans import Span
-from index.storage.database import Database, connect
+from index.storage.connecting import connect
+from index.storage.database import Database
 from index.storage.videos import File, as_path
 from index.upkeep.storing import store
 from retrieval.enrolment.cast import describe_cast

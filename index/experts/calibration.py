@@ -1,18 +1,28 @@
-"""What each expert's similarity means, and how far to trust it."""
+"""What each expert's similarity means, within a video and between videos. `training.experts` fits it."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
+from index.experts.pooling import Pool
 from index.records.evidence import Embedding, Floats
+
+TABLE = Path(__file__).with_name("calibration.json")
+# A pool from one sitting is far more alike than its person will be on another day.
+COHESION_LIMITS = 0.6, 1.5
+# Below these log-odds two faces are two people, whose one voice is an interpreter's or a mistake.
+OTHER_FACE = -7.0
 
 
 @dataclass(frozen=True)
 class Expert:
-    """Cosine similarity within one programme, as two normal distributions of equal spread.
+    """The mean cosine between the embeddings of two pools: normal for two people, and normal for one.
 
-    As reliability falls the two means draw together, so the expert's say shrinks to nothing by itself.
+    As reliability falls the two means draw together, so the expert's say shrinks to nothing by itself. As the
+    pools grow the means stay and the spreads narrow, so the same similarity says more.
     """
 
     cue: str
@@ -20,56 +30,67 @@ class Expert:
     different: float
     same: float
     useless: float
-    spread: float
     # The power of reliability at which they meet. Fine detail is lost first, coarse shape last.
     frailty: float
+    # The spreads between single embeddings, and the share of their variance that no pooling takes away.
+    spread_different: float
+    spread_same: float
+    lasting: float
+    # How far a person is expected to be as like themselves as their own pool shows, from 0 to 1.
+    adapts: float
     # The most that the expert may say against and for, since no model is right about its own tails.
-    limits: tuple[float, float]
+    against: float
+    most: float
+    # Whether it is good enough to link people across videos.
+    links: bool
 
-    def log_odds(self, similarity: Floats, reliability: Floats) -> Floats:
+    def compare(self, ours: Pool, theirs: Pool) -> Floats:
+        """The log-likelihood ratio for each of our pools, in rows, against each of theirs."""
+        cohesion = np.multiply.outer(self.cohesion(ours), self.cohesion(theirs))
+        return self.log_odds(*ours.against(theirs), cohesion)
+
+    def cohesion(self, pool: Pool) -> Floats:
+        """How much more alike than usual a pool's members are. As much more is asked of a newcomer."""
+        usual = (self.same - self.useless) * pool.reliability**self.frailty
+        shown = np.clip((pool.likeness - self.useless) / (usual + 0.01), *COHESION_LIMITS)
+        return np.asarray(1 + self.adapts * (1 - 1 / pool.count) * (shown - 1))
+
+    def log_odds(
+        self,
+        similarity: Floats,
+        reliability: Floats,
+        scarcity: Floats | float = 1.0,
+        cohesion: Floats | float = 1.0,
+    ) -> Floats:
+        """`scarcity` is 1 between single embeddings, and falls to 0 between large pools."""
         strength = reliability**self.frailty
-        middle = self.useless + ((self.same + self.different) / 2 - self.useless) * strength
-        log_odds = (self.same - self.different) * strength * (similarity - middle) / self.spread**2
+        different = self.useless + (self.different - self.useless) * strength
+        same = np.minimum(self.useless + (self.same - self.useless) * strength * cohesion, self.same)
+        spread_same = self.spread_different + (self.spread_same - self.spread_different) * strength
+        # Unequal spreads make a parabola, whose far arm would take the most unlike for alike.
+        similarity = np.maximum(similarity, different - self.spread_different)
+        fits = ((similarity - different) / self.spread_different) ** 2 - (
+            (similarity - same) / spread_same
+        ) ** 2
+        log_odds = fits / 2 / (self.lasting + (1 - self.lasting) * scarcity)
+        log_odds += np.log(self.spread_different / spread_same)
         # The limits are approached but never reached, so that the order of candidates survives them.
-        limit = np.where(log_odds < 0, *np.array(self.limits, np.float32))
+        limit = np.where(log_odds < 0, np.float32(self.against), np.float32(self.most))
         return np.asarray(log_odds / np.sqrt(1 + np.square(log_odds / limit)))
-
-
-# fmt: off
-EXPERTS = {
-    #                   cue        different same useless spread frailty limits
-    "sface":     Expert("face",     0.10, 0.68, 0.30, 0.10, 3.5,  (-18.0, 18.0)),
-    "mouth":     Expert("mouth",    0.05, 0.50, 0.10, 0.30, 1.7,  (-1.5, 2.0)),
-    "campplus":  Expert("voice",    0.14, 0.76, 0.09, 0.14, 0.9,  (-7.0, 10.0)),
-    "sift":      Expert("face",     0.18, 0.80, 0.40, 0.26, 1.5,  (-8.0, 9.0)),
-    "eigenface": Expert("face",     0.18, 0.72, 0.40, 0.28, 0.1,  (-2.5, 2.5)),
-    "clothing":  Expert("clothing", 0.65, 0.96, 0.55, 0.10, 1.5,  (-3.0, 3.0)),
-    "gmm":       Expert("voice",    0.25, 0.78, 0.30, 0.12, 1.5,  (-6.0, 8.0)),
-}
-# fmt: on
-
-
-@dataclass(frozen=True)
-class Across:
-    """Cosine similarity between videos, as a line fitted to real pairs."""
-
-    # The similarity that says nothing either way, and the gain for each unit above it.
-    neutral: float
-    slope: float
-    # The most that a mismatch counts. A voice may be dubbed, or bound to the wrong face.
-    worst: float
 
     @property
     def faintest(self) -> float:
         """A pair less similar than this is not worth weighing."""
-        return self.neutral - 0.02
+        return self.different + 2 * self.spread_different
 
 
-# Only these experts are good enough to link people across videos.
-LINKING = {"sface": Across(0.35, 50.0, -20.0), "campplus": Across(0.41, 50.0, -4.0)}
+EXPERTS = {name: Expert(**fields) for name, fields in json.loads(TABLE.read_bytes()).items()}
+LINKING = {name: expert for name, expert in EXPERTS.items() if expert.links}
 
-# Log-odds of margin that every expert is credited with, so that an undecided one is not silenced.
-MARGIN_CREDIT = 1.0
+
+def voice_outweighed(face: Floats | float, voice: Floats | float) -> Floats:
+    """How much of a voice's log-odds is void, because the faces that go with it are plainly two."""
+    return np.asarray(np.maximum(voice, 0) * (np.asarray(face) < OTHER_FACE))
 
 
 def most_telling(embeddings: Iterable[Embedding], cue: str) -> Embedding | None:
@@ -77,14 +98,6 @@ def most_telling(embeddings: Iterable[Embedding], cue: str) -> Embedding | None:
 
     def separation(embedding: Embedding) -> float:
         expert = EXPERTS[embedding.expert]
-        return (expert.same - expert.different) / expert.spread
+        return (expert.same - expert.different) / expert.spread_different
 
     return max((each for each in embeddings if EXPERTS[each.expert].cue == cue), key=separation, default=None)
-
-
-def weigh_by_margin(opinions: Sequence[Floats]) -> list[Floats]:
-    """Each expert's odds, embeddings by candidates, scaled down where another's best leads by more."""
-    if not opinions or opinions[0].shape[1] < 2:
-        return list(opinions)
-    margins = MARGIN_CREDIT + np.diff(np.partition(opinions, -2, axis=2)[:, :, -2:], axis=2)
-    return list(opinions * np.sqrt(margins / margins.max(axis=0)))

@@ -1,10 +1,13 @@
 """Make one embedding of many: their mean, weighted by the square of reliability.
 
-Pooling is addition of `summands`, so pools can be joined, and many made at once by a matrix product.
+Pooling is addition of sums, so pools can be joined, and many made at once by a matrix product.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import add
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,34 +23,63 @@ def unit(vector: ArrayLike) -> Floats:
     return values / np.float32(max(float(np.linalg.norm(values)), 1e-9))
 
 
-def summands(embedding: Embedding) -> Floats:
-    """The reliability, the weight, and the weighted vector."""
-    reliability = max(embedding.reliability, LEAST_RELIABILITY)
-    return np.concatenate(
-        [[reliability, reliability**2], reliability**2 * embedding.vector], dtype=np.float32
-    )
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """Embeddings of one expert, or a row for each of many such pools."""
+
+    # Of the reliabilities, the weights, and the weighted vectors.
+    sums: Floats
+
+    @classmethod
+    def of(cls, embedding: Embedding) -> "Pool":
+        reliability = max(embedding.reliability, LEAST_RELIABILITY)
+        parts = [reliability, reliability**2], reliability**2 * embedding.vector
+        return cls(np.concatenate(parts, dtype=np.float32))
+
+    def __add__(self, other: "Pool") -> "Pool":
+        return Pool(self.sums + other.sums)
+
+    @cached_property
+    def mean(self) -> Floats:
+        """Shorter than 1 as far as the embeddings differ."""
+        return self.sums[..., 2:] / self.sums[..., 1:2]
+
+    @cached_property
+    def reliability(self) -> Floats:
+        """That of a typical member."""
+        return self.sums[..., 1] / self.sums[..., 0]
+
+    @cached_property
+    def count(self) -> Floats:
+        """How many typical members the pool is worth."""
+        return self.sums[..., 0] / self.reliability
+
+    @cached_property
+    def likeness(self) -> Floats:
+        """The mean cosine between two of its members. It means nothing for a single one."""
+        return np.asarray((self.count * (self.mean**2).sum(axis=-1) - 1) / np.maximum(self.count - 1, 1e-3))
+
+    def against(self, other: "Pool") -> tuple[Floats, Floats, Floats]:
+        """The mean cosine between our members and theirs, their reliability, and how few there are."""
+        reliability = np.sqrt(np.multiply.outer(self.reliability, other.reliability))
+        scarcity = np.add.outer(1 / self.count, 1 / other.count) / 2
+        return np.asarray(self.mean @ other.mean.T), reliability, np.asarray(scarcity, np.float32)
+
+    def embedding(self, expert: str) -> Embedding:
+        """More embeddings help, but they share their faults, so many poor ones never equal a good one."""
+        typical = float(self.reliability)
+        return Embedding(
+            expert, unit(self.mean), typical + (1 - typical) * typical * (1 - 1 / float(self.count))
+        )
 
 
-def direction(sums: Floats) -> Floats:
-    return np.asarray(sums[..., 2:] / (np.linalg.norm(sums[..., 2:], axis=-1, keepdims=True) + 1e-12))
-
-
-def reliability(sums: Floats) -> Floats:
-    """More embeddings help, but they share their faults, so many poor ones never equal a good one."""
-    summed = np.maximum(sums[..., 0], 1e-6)
-    typical = sums[..., 1] / summed
-    return np.asarray(typical + (1 - typical) * typical * (1 - typical / summed), np.float32)
-
-
-def tightness(sums: Floats) -> Floats:
-    """The length of the mean: 1 if all the embeddings are alike."""
-    return np.asarray(np.linalg.norm(sums[..., 2:], axis=-1) / sums[..., 1])
+def pools(embeddings: Iterable[Embedding]) -> dict[str, Pool]:
+    by_expert = defaultdict(list)
+    for embedding in embeddings:
+        by_expert[embedding.expert].append(Pool.of(embedding))
+    return {expert: reduce(add, parts) for expert, parts in by_expert.items()}
 
 
 def pool(embeddings: Iterable[Embedding]) -> tuple[Embedding, ...]:
     """One embedding for each expert."""
-    by_expert = defaultdict(list)
-    for embedding in embeddings:
-        by_expert[embedding.expert].append(summands(embedding))
-    sums = {expert: np.sum(parts, axis=0) for expert, parts in by_expert.items()}
-    return tuple(Embedding(expert, direction(own), float(reliability(own))) for expert, own in sums.items())
+    return tuple(own.embedding(expert) for expert, own in pools(embeddings).items())

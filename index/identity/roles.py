@@ -102,11 +102,15 @@ def _joined(pieces: list[_Piece]) -> list[_Piece]:
         # Association has already judged a figure's own voice against its own lips.
         if face.position == voice.position:
             continue
-        spans = [face.span.within(voice.span)]
+        spans, score = [face.span.within(voice.span)], min(face.row["own_score"], voice.row["own_score"])
         if face.row.get("lips") is not None:
-            moving = [Span(start, end) for start, end, _, speaks in json.loads(face.row["lips"]) if speaks]
+            moving = {
+                Span(start, end): speaks for start, end, _, speaks in json.loads(face.row["lips"]) if speaks
+            }
             spans = intersect(spans, union(moving, SCRAP_SECONDS))
-        score = min(face.row["own_score"], voice.row["own_score"])
+            # The own scores are for the old roles. The voice's link is counted when the hit is written.
+            lips = max((float(moving[span]) for span in moving if span.overlap(voice.span)), default=0.0)
+            score = lips * (face.row["score"] or 1.0) / (face.row["own_score"] or 1.0)
         row = voice.row | {"box": face.row["box"], "face": face.position}
         both = replace(voice, row=row | {"cues": "known voice", "own_score": score}, role=Role.SPEAKING)
         for span in subtract(_with_scraps(spans, [face, voice]), taken[face] + taken[voice]):

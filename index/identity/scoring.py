@@ -1,48 +1,23 @@
 """How likely it is that two groups of figures are one person."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 
-from index.experts import pooling
-from index.experts.calibration import EXPERTS, LINKING
-from index.records.evidence import Embedding, Floats
-from index.records.names import fits, is_full
+from index.experts.calibration import LINKING, voice_outweighed
+from index.experts.pooling import Pool, pools
+from index.identity.namesakes import Names, name_log_odds
+from index.identity.prior import Population
+from index.identity.sharing import SharedVideos
+from index.records.evidence import Embedding
+from index.storage.database import Database
 
-# Poor embeddings resemble each other, so one of no reliability has to be this much more similar.
-POOR_SAMPLE_MARGIN = 0.25
-# The log-odds that two people with the same full name are one, before their faces are compared.
-SAME_NAME = 5.5
-# A user may well call someone other than the caption does, but it counts against a link.
-OTHER_NAME = -4.0
 # Link at 95%: a split is easier to notice and to mend than a wrong merge.
 LINK_LOG_ODDS = 3.0
-# Even a new library is treated as one of this many figures.
-SMALLEST_LIBRARY = 100
-
-
-@dataclass(frozen=True)
-class Pool:
-    """The embeddings of one expert."""
-
-    sums: Floats
-
-    @cached_property
-    def direction(self) -> Floats:
-        return pooling.direction(self.sums)
-
-    @cached_property
-    def reliability(self) -> float:
-        return float(pooling.reliability(self.sums))
-
-    @cached_property
-    def tightness(self) -> float:
-        return float(pooling.tightness(self.sums))
-
-    def similarity(self, other: "Pool") -> float:
-        """The cosine, less what both sides gained from averaging, which brings strangers closer too."""
-        return max(self.tightness, other.tightness) * float(self.direction @ other.direction)
+# An expert is cited as evidence from this many log-odds.
+WORTH_CITING = 1.0
+# The cue of a figure that is only tied to its person. It is not sure enough to lead to other videos.
+TIED = "screen time"
 
 
 @dataclass
@@ -52,35 +27,21 @@ class Group:
     figures: set[int] = field(default_factory=set)
     videos: set[int] = field(default_factory=set)
     pools: dict[str, Pool] = field(default_factory=dict)
-    # Name keys: those read in videos, and those that a user gave.
-    written: set[str] = field(default_factory=set)
-    given: set[str] = field(default_factory=set)
+    names: Names = field(default_factory=Names)
     # The person to whom an edit has tied these figures.
     pin: int | None = None
 
-    @property
-    def names(self) -> set[str]:
-        return self.given if self.given and self.pin else self.given | self.written
-
-    def add(self, embedding: Embedding) -> None:
-        self._pool(embedding.expert, Pool(pooling.summands(embedding)))
+    @classmethod
+    def of(cls, embeddings: Iterable[Embedding]) -> "Group":
+        return cls(pools=pools(embeddings))
 
     def absorb(self, other: "Group") -> None:
         self.figures |= other.figures
         self.videos |= other.videos
-        self.written |= other.written
-        self.given |= other.given
+        self.names |= other.names
         self.pin = self.pin or other.pin
         for expert, pool in other.pools.items():
-            self._pool(expert, pool)
-
-    def _pool(self, expert: str, pool: Pool) -> None:
-        ours = self.pools.get(expert)
-        self.pools[expert] = Pool(ours.sums + pool.sums) if ours else pool
-
-
-# Whether the analysis of a video that has both found them to be two people.
-ToldApart = Callable[[Group, Group], bool]
+            self.pools[expert] = self.pools[expert] + pool if expert in self.pools else pool
 
 
 @dataclass(frozen=True)
@@ -93,47 +54,59 @@ class Match:
         return round((1 + math.tanh(self.log_odds / 2)) / 2, 3)
 
 
-def resemblance(first: Group, second: Group, figures: int) -> Match:
-    """By face and voice alone. The more `figures` a library has, the likelier a chance resemblance is."""
-    log_odds, cues = _prior(figures), []
-    for name, expert in LINKING.items():
-        if (ours := first.pools.get(name)) and (theirs := second.pools.get(name)):
-            lead = ours.similarity(theirs) - expert.neutral
-            reliability = min(ours.reliability, theirs.reliability)
-            if lead < 0:
-                log_odds += max(expert.worst, expert.slope * lead) * reliability
-            elif (lead := lead - POOR_SAMPLE_MARGIN * (1 - reliability) ** 2) > 0:
-                log_odds += expert.slope * lead
-                cues.append(EXPERTS[name].cue)
-    return Match(log_odds, tuple(cues))
+class Scorer:
+    """Adds up the prior and the evidence, for the library as it is now."""
+
+    def __init__(self, db: Database) -> None:
+        self.population, self.shared = Population(db), SharedVideos(db)
+
+    def resemblance(self, first: Group, second: Group) -> Match:
+        """By face and voice alone."""
+        looks = _looks(first, second)
+        return Match(looks.log_odds + self.population.log_odds(first.videos, second.videos), looks.cues)
+
+    def match(self, first: Group, second: Group) -> Match:
+        """By all that is known: edits, names, shared videos, face and voice."""
+        if first.pin and second.pin:
+            return Match(-math.inf)
+        looks, shared = _looks(first, second), first.videos & second.videos
+        by_name = name_log_odds(first.names, second.names, bool(shared))
+        if by_name > 0:
+            return Match(looks.log_odds + by_name, (*looks.cues, "name"))
+        log_odds = looks.log_odds + by_name
+        # No prior and no shared video can make up for looks that tell against them.
+        if log_odds < -LINK_LOG_ODDS:
+            return Match(log_odds)
+        if shared:
+            log_odds += self.shared.log_odds(first.figures, second.figures, shared)
+        else:
+            log_odds += self.population.log_odds(first.videos, second.videos)
+        return Match(log_odds, looks.cues or ("lips",))
+
+    def confirm(self, first: Group, second: Group) -> Match:
+        """For groups whose face and voice may only be tied: both must then agree."""
+        match = self.match(first, second)
+        return match if {"face", "voice"} <= set(match.cues) else Match(-math.inf)
+
+    def tie(self, face: Group, voice: Group) -> Match:
+        """For a face and a voice of one video, of which one is known from nowhere else.
+
+        Their video has the first word, so no prior is added. Only that one figure can be harmed.
+        """
+        shared = face.videos & voice.videos
+        if (face.pin and voice.pin) or min(len(face.videos), len(voice.videos)) > 1:
+            return Match(-math.inf)
+        looks = _looks(face, voice).log_odds + min(0.0, name_log_odds(face.names, voice.names, together=True))
+        return Match(looks + self.shared.log_odds(face.figures, voice.figures, shared), (TIED,))
 
 
-def likeness(first: Group, second: Group, figures: int, told_apart: ToldApart) -> Match:
-    """By all that is known: edits, names, shared videos, face and voice."""
-    never = Match(-math.inf)
-    if first.pin and second.pin:
-        return never
-    shared = first.names & second.names
-    together = not first.videos.isdisjoint(second.videos)
-    looks = resemblance(first, second, figures)
-    if any(map(is_full, shared)) or (shared and together) or first.given & second.given:
-        return Match(looks.log_odds - _prior(figures) + SAME_NAME, (*looks.cues, "name"))
-    if looks.log_odds < LINK_LOG_ODDS:
-        return looks
-    if _differ(first.given, second.given) or (together and told_apart(first, second)):
-        return never
-    if first.written & second.written:
-        return looks
-    if _differ(first.written, second.written):
-        return never
-    return Match(looks.log_odds + OTHER_NAME, looks.cues) if _differ(first.names, second.names) else looks
-
-
-def _prior(figures: int) -> float:
-    return -math.log(max(figures, SMALLEST_LIBRARY))
-
-
-def _differ(ours: set[str], theirs: set[str]) -> bool:
-    """Whether both have names, and no name of one could be a form of the other's fullest."""
-    ours, theirs = (set(filter(is_full, keys)) or keys for keys in (ours, theirs))
-    return bool(ours and theirs) and not any(fits(one, other) for one in ours for other in theirs)
+def _looks(first: Group, second: Group) -> Match:
+    said = {
+        expert.cue: float(expert.compare(first.pools[name], second.pools[name]))
+        for name, expert in LINKING.items()
+        if name in first.pools and name in second.pools
+    }
+    cues = tuple(cue for cue in said if said[cue] >= WORTH_CITING)
+    return Match(
+        sum(said.values()) - float(voice_outweighed(said.get("face", 0.0), said.get("voice", 0.0))), cues
+    )

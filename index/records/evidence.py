@@ -99,10 +99,12 @@ class Turn:
 
     span: Span
     embeddings: tuple[Embedding, ...] = ()
-    # Who speaks, according to a speaker file or an outside diarizer. It need not be a name.
+    # Who speaks, according to a speaker file. It need not be a name.
     label: str | None = None
     # The speech detector's own guess at the speaker, which holds only between nearby turns.
     channel: int | None = None
+    # An outside diarizer's guess, which holds for the whole file.
+    cluster: int | None = None
 
 
 @dataclass(frozen=True, eq=False)

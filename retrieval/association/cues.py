@@ -1,4 +1,4 @@
-"""The cues. Each gives log-odds that two sets of nodes are one person."""
+"""The cues. Each gives features of two sets of nodes, which the fitted weights turn into log-odds."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,42 +6,34 @@ from itertools import combinations
 from typing import Protocol, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.special import logit
 
-from index.experts import pooling
-from index.experts.calibration import EXPERTS
+from index.experts.calibration import EXPERTS, LINKING, voice_outweighed
+from index.experts.pooling import Pool
 from index.records.box import Box
 from index.records.evidence import Floats, Shot
-from index.records.names import fits, name_key, name_words
+from index.records.names import fits, identity_key, is_full, name_key
 from index.records.spans import Span, overlapping_pairs
-from retrieval.association.cooccurrences import OUT_OF_SYNC, Cooccurrence
-from retrieval.association.lips import MOTION_LOG_ODDS, is_photograph
+from retrieval.association.cooccurrences import Cooccurrence
+from retrieval.association.lips import is_photograph, lip_features
 from retrieval.association.naming import Claim, firm_claims
 from retrieval.association.nodes import Groups, Nodes
 
 # One row for each set of nodes, with a 1 for each member.
 Sets: TypeAlias = csr_array
 Link = tuple[int, int, float]
+# Each has one row for each of these sets, and one column for each of those.
+Features = dict[str, Floats]
 
-# The probability that a face and a voice are one person when never met, and when the voice is heard
-# over that face alone; and the log-odds gained as the second lasts, over about this many seconds.
-STRANGERS, COMPANIONS = 0.1, 0.8
-CONSTANCY, CONSTANCY_SECONDS = 1.5, 10.0
-# A narrator is heard over many faces, and one may match by chance, so each must do more to claim the voice.
-PASSER_BY = 0.002
-PRIOR = float(logit(STRANGERS))
-# People are heard over their own silent pictures, so one co-occurrence, or a still mouth, says only so much.
-COOCCURRENCE_LIMITS = -2.5, 7.0
-STILL_MOUTH = -3.0
-MOST_SYNCHRONY = 12.0
-# Two live faces at once. Only the very same face, as on a video wall, outweighs this.
-TWO_FACES = -10.5
-# Two turns at once. The speech detector sometimes hears two in one.
-TWO_VOICES = -7.0
-SAME_SEAT, SEAT_OVERLAP, SEAT_MEMORY = 3.0, 0.4, 3
-# Turns that the speech detector hears as one speaker or as two, within its own reach.
-SAME_CHANNEL, OTHER_CHANNEL, CHANNEL_REACH_SECONDS = 4.0, -1.0, 6.0
+# People are heard over their own silent pictures, so one co-occurrence says only so much.
+COOCCURRENCE_LIMITS = -4.0, 10.0
+# A face is in an earlier one's seat if their boxes overlap this much. The last few in a seat are remembered.
+SEAT_OVERLAP, SEAT_MEMORY = 0.4, 3
+# The speech detector tells voices apart within this reach.
+CHANNEL_REACH_SECONDS = 6.0
+# A face that fills this share of the picture's height is what the shot is about.
+CLOSE_UP = 0.25
 SAME_NAME = 4.0
 NEVER = -100.0
 
@@ -49,49 +41,89 @@ NEVER = -100.0
 class Cue(Protocol):
     name: str
 
-    def log_odds(self, these: Sets, those: Sets) -> Floats:
-        """One row for each of these sets, and one column for each of those."""
+    def features(self, these: Sets, those: Sets) -> Features: ...
+
+
+class Prior:
+    """Two sets are two people unless something says otherwise."""
+
+    name = "prior"
+
+    def features(self, these: Sets, those: Sets) -> Features:
+        return {"strangers": np.ones((these.shape[0], those.shape[0]), np.float32)}
 
 
 class ExpertCue:
     """One expert's opinion of the sets' pooled embeddings."""
 
     def __init__(self, expert: str, nodes: Nodes) -> None:
-        self._expert = EXPERTS[expert]
-        self.name = self._expert.cue
+        self._expert, self.name = expert, EXPERTS[expert].cue
         found = {
-            node: s
-            for node, embeddings in enumerate(nodes.embeddings)
-            for s in embeddings
-            if s.expert == expert
+            n: Pool.of(e).sums for n, own in enumerate(nodes.embeddings) for e in own if e.expert == expert
         }
-        rows = [pooling.summands(embedding) for embedding in found.values()]
-        self._sums = np.zeros((len(nodes), len(rows[0])), np.float32)
-        self._sums[list(found)] = rows
+        self._sums = np.zeros((len(nodes), max(map(len, found.values()))), np.float32)
+        self._sums[list(found)] = list(found.values())
+
+    def knows(self, sets: Sets) -> NDArray[np.bool_]:
+        return np.asarray(sets @ self._sums[:, 0] > 0)
+
+    def features(self, these: Sets, those: Sets) -> Features:
+        return {self._expert: self.log_odds(these, those)}
 
     def log_odds(self, these: Sets, those: Sets) -> Floats:
-        (ours, our_trust), (theirs, their_trust) = self._pool(these), self._pool(those)
+        ours, theirs = these @ self._sums, those @ self._sums
+        rows, columns = np.flatnonzero(ours[:, 0]), np.flatnonzero(theirs[:, 0])
         log_odds = np.zeros((len(ours), len(theirs)), np.float32)
-        rows, columns = np.flatnonzero(our_trust), np.flatnonzero(their_trust)
-        reliability = np.sqrt(np.outer(our_trust[rows], their_trust[columns]))
-        log_odds[np.ix_(rows, columns)] = self._expert.log_odds(ours[rows] @ theirs[columns].T, reliability)
+        log_odds[np.ix_(rows, columns)] = EXPERTS[self._expert].compare(
+            Pool(ours[rows]), Pool(theirs[columns])
+        )
         return log_odds
 
-    def _pool(self, sets: Sets) -> tuple[Floats, Floats]:
-        sums = sets @ self._sums
-        return pooling.direction(sums), pooling.reliability(sums)
+
+class OtherFace:
+    """A voice may be an interpreter's, so its likeness says less where the faces plainly differ."""
+
+    name = "other face"
+
+    def __init__(self, face: ExpertCue, voice: ExpertCue) -> None:
+        self._face, self._voice = face, voice
+
+    def features(self, these: Sets, those: Sets) -> Features:
+        rows, columns = (
+            np.flatnonzero(self._face.knows(sets) & self._voice.knows(sets)) for sets in (these, those)
+        )
+        outweighed = np.zeros((these.shape[0], those.shape[0]), np.float32)
+        if len(rows) and len(columns):
+            face, voice = (cue.log_odds(these[rows], those[columns]) for cue in (self._face, self._voice))
+            outweighed[np.ix_(rows, columns)] = voice_outweighed(face, voice)
+        return {self.name: -outweighed}
 
 
 class Links:
-    """Log-odds between single nodes, summed over two sets up to a limit."""
+    """Links between single nodes, summed over two sets. Many say less than their sum."""
 
-    def __init__(self, name: str, nodes: Nodes, links: Iterable[Link], limits: tuple[float, float]) -> None:
-        self.name, self._limits = name, limits
-        one_way = _matrix(links, (len(nodes), len(nodes)))
-        self._links = one_way + one_way.T
+    def __init__(
+        self, name: str, nodes: Nodes, links: dict[str, Iterable[Link]], most: float = np.inf
+    ) -> None:
+        self.name, self._most = name, most
+        self._links = {feature: _both_ways(own, nodes) for feature, own in links.items()}
 
-    def log_odds(self, these: Sets, those: Sets) -> Floats:
-        return np.asarray((these @ self._links @ those.T).toarray().clip(*self._limits))
+    def features(self, these: Sets, those: Sets) -> Features:
+        sums = {feature: (these @ links @ those.T).toarray() for feature, links in self._links.items()}
+        return {feature: np.minimum(np.log1p(value), self._most) for feature, value in sums.items()}
+
+
+class LipCue:
+    """What one measure of the lips says, over all the co-occurrences of two sets."""
+
+    def __init__(self, name: str, nodes: Nodes, said: Iterable[tuple[Cooccurrence, float]]) -> None:
+        self.name, (least, most) = name, COOCCURRENCE_LIMITS
+        self._links = _both_ways(
+            ((m.track, nodes.of_turn(m.turn), min(max(x, least), most)) for m, x in said), nodes
+        )
+
+    def features(self, these: Sets, those: Sets) -> Features:
+        return lip_features(self.name, (these @ self._links @ those.T).toarray())
 
 
 class ScreenTime:
@@ -100,21 +132,17 @@ class ScreenTime:
     name = "screen time"
 
     def __init__(self, nodes: Nodes, cooccurrences: Sequence[Cooccurrence]) -> None:
-        links = ((nodes.of_turn(m.turn), m.track, m.span.seconds * m.prominence) for m in cooccurrences)
-        self._over = _matrix(links, (len(nodes), len(nodes)))
+        sizes = [min(1.0, float(track.boxes[:, 3].mean()) / CLOSE_UP) for track in nodes.tracks]
+        links = (
+            (nodes.of_turn(m.turn), m.track, m.span.seconds * m.prominence * sizes[m.track])
+            for m in cooccurrences
+        )
+        self._over = _both_ways(links, nodes)
         self._speech = np.array([span.seconds for span in nodes.spans], np.float32) * nodes.is_heard
 
-    def log_odds(self, these: Sets, those: Sets) -> Floats:
-        ours, theirs = self._heard_over(these, those).toarray(), self._heard_over(those, these).T.toarray()
-        return np.asarray(np.where(np.abs(ours) > np.abs(theirs), ours, theirs))
-
-    def _heard_over(self, voices: Sets, faces: Sets) -> csr_array:
-        log_odds = (voices @ self._over @ faces.T).tocoo()
-        share = log_odds.data / (voices @ self._speech)[log_odds.row]
-        constancy = CONSTANCY * share**2 * (1 - np.exp(-log_odds.data / CONSTANCY_SECONDS))
-        least = np.where(voices @ (self._speech == 0), STRANGERS, PASSER_BY)[log_odds.row]
-        log_odds.data = logit(least + (COMPANIONS - least) * share) - PRIOR + constancy
-        return log_odds
+    def features(self, these: Sets, those: Sets) -> Features:
+        spoken = np.add.outer(these @ self._speech, those @ self._speech).clip(1e-3)
+        return {self.name: np.sqrt((these @ self._over @ those.T).toarray() / spoken)}
 
 
 class Tags:
@@ -123,45 +151,61 @@ class Tags:
     def __init__(self, name: str, nodes: Nodes, tagged: Iterable[tuple[int, int]], table: Floats) -> None:
         self.name = name
         self._tags = _matrix(((node, tag, 1.0) for node, tag in tagged), (len(nodes), len(table)))
-        self._verdicts = [
-            (log_odds, csr_array(table == log_odds, dtype=np.float32))
-            for log_odds in np.unique(table)[::-1]
-            if log_odds
-        ]
+        self._verdicts = [(v, csr_array(table == v, dtype=np.float32)) for v in np.unique(table)[::-1] if v]
 
-    def log_odds(self, these: Sets, those: Sets) -> Floats:
+    def features(self, these: Sets, those: Sets) -> Features:
         log_odds = np.zeros((these.shape[0], those.shape[0]), np.float32)
         for verdict, pairs in self._verdicts:
             log_odds[(these @ self._tags @ pairs @ (those @ self._tags).T).nonzero()] = verdict
-        return log_odds
+        return {self.name: log_odds}
+
+
+class Diarizer:
+    """How far an outside diarizer's speakers agree in two sets. It is often wrong, so it is only evidence."""
+
+    name = "diarizer"
+
+    def __init__(self, nodes: Nodes) -> None:
+        guessed = {nodes.of_turn(n): t for n, t in enumerate(nodes.turns) if t.cluster is not None}
+        links = [(node, turn.cluster or 0, turn.span.seconds) for node, turn in guessed.items()]
+        self._seconds = _matrix(links, (len(nodes), 1 + max(cluster for _, cluster, _ in links)))
+
+    def features(self, these: Sets, those: Sets) -> Features:
+        ours, theirs = ((sets @ self._seconds).toarray() for sets in (these, those))
+        return {self.name: ours @ theirs.T / np.outer(ours.sum(axis=1), theirs.sum(axis=1)).clip(1e-6)}
 
 
 def gather_cues(nodes: Nodes, cooccurrences: Sequence[Cooccurrence], shots: Sequence[Shot]) -> list[Cue]:
     experts = sorted({embedding.expert for embeddings in nodes.embeddings for embedding in embeddings})
-    synchrony = (
-        (m.track, nodes.of_turn(m.turn), float(np.clip(m.synchrony, *COOCCURRENCE_LIMITS)))
-        for m in cooccurrences
-    )
-    motion = (
-        (m.track, nodes.of_turn(m.turn), float(np.clip(m.motion, *COOCCURRENCE_LIMITS)))
-        for m in cooccurrences
-    )
     live = {node: track.span for node, track in enumerate(nodes.tracks) if not is_photograph(track)}
-    speech = {nodes.of_turn(position): turn.span for position, turn in enumerate(nodes.turns)}
-    labels = {label: tag for tag, label in enumerate(sorted({label for label in nodes.labels if label}))}
-    labelled = [(node, labels[label]) for node, label in enumerate(nodes.labels) if label]
-    same_label = np.eye(len(labels), dtype=np.float32)
-    return [
-        *(ExpertCue(expert, nodes) for expert in experts),
-        Links("synchrony", nodes, synchrony, (OUT_OF_SYNC, MOST_SYNCHRONY)),
-        Links("lip motion", nodes, motion, (STILL_MOUTH, MOTION_LOG_ODDS[-1])),
-        ScreenTime(nodes, cooccurrences),
-        Links("camera view", nodes, _same_seats(nodes, shots), (0.0, SAME_SEAT)),
-        Links("two faces", nodes, _simultaneous(live, TWO_FACES), (TWO_FACES, 0.0)),
-        Links("two voices", nodes, _simultaneous(speech, TWO_VOICES), (TWO_VOICES, 0.0)),
-        Links("continuity", nodes, _neighbouring_turns(nodes, shots), (2 * OTHER_CHANNEL, SAME_CHANNEL)),
-        Tags("speakers", nodes, labelled, NEVER * (1 - 2 * same_label)),
+    looks = {expert: ExpertCue(expert, nodes) for expert in experts}
+    cues: list[Cue] = [Prior(), *looks.values()]
+    sure = {cue.name: cue for expert, cue in looks.items() if expert in LINKING}
+    if "face" in sure and "voice" in sure:
+        cues.append(OtherFace(sure["face"], sure["voice"]))
+    if cooccurrences:
+        rivals = (
+            (m.track, nodes.of_turn(m.turn), max(0.0, m.rival - max(0.0, m.synchrony))) for m in cooccurrences
+        )
+        cues += [
+            LipCue("synchrony", nodes, ((m, m.synchrony) for m in cooccurrences)),
+            LipCue("lip motion", nodes, ((m, m.motion) for m in cooccurrences)),
+            Links("rival", nodes, {"rival": rivals}),
+            ScreenTime(nodes, cooccurrences),
+        ]
+    cues += [
+        Links("camera view", nodes, {"camera view": _same_seats(nodes, shots)}, most=1.0),
+        Links("two faces", nodes, {"two faces": _simultaneous(live)}, most=1.0),
+        Links("continuity", nodes, _neighbouring_turns(nodes, shots)),
     ]
+    if any(turn.cluster is not None for turn in nodes.turns):
+        cues.append(Diarizer(nodes))
+    if labels := {label: tag for tag, label in enumerate(sorted({label for label in nodes.labels if label}))}:
+        labelled = [(node, labels[label]) for node, label in enumerate(nodes.labels) if label]
+        cues.append(
+            Tags("speakers", nodes, labelled, NEVER * (1 - 2 * np.eye(len(labels), dtype=np.float32)))
+        )
+    return cues
 
 
 def name_cue(nodes: Nodes, claims: Sequence[Claim], groups: Groups) -> Cue | None:
@@ -170,11 +214,11 @@ def name_cue(nodes: Nodes, claims: Sequence[Claim], groups: Groups) -> Cue | Non
     names = {name: tag for tag, name in enumerate(sorted({name for _, name in tagged}))}
     table = np.zeros((len(names), len(names)), np.float32)
     for first, second in combinations(names, 2):
-        if name_key(first) == name_key(second):
+        if identity_key(first) == identity_key(second):
             table[names[first], names[second]] = SAME_NAME
         elif not fits(first, second):
             table[names[first], names[second]] = NEVER
-    table += table.T + SAME_NAME * np.diag([len(name_words(name)) > 1 for name in names])
+    table += table.T + SAME_NAME * np.diag([is_full(name_key(name)) for name in names])
     holders, tags = np.array([(groups[node], names[name]) for node, name in tagged], int).reshape(-1, 2).T
     if not (table[np.ix_(tags, tags)] == np.where(holders[:, None] == holders, NEVER, SAME_NAME)).any():
         return None
@@ -186,38 +230,48 @@ def _matrix(links: Iterable[Link], shape: tuple[int, int]) -> csr_array:
     return csr_array((values, (rows.astype(int), columns.astype(int))), shape=shape, dtype=np.float32)
 
 
+def _both_ways(links: Iterable[Link], nodes: Nodes) -> csr_array:
+    one_way = _matrix(links, (len(nodes), len(nodes)))
+    return one_way + one_way.T
+
+
 def _same_seats(nodes: Nodes, shots: Sequence[Shot]) -> Iterator[Link]:
     """Link each face to the last few that were in its place, in the same camera view."""
     earlier: dict[int, list[tuple[int, Box]]] = defaultdict(list)
     for node, track in enumerate(nodes.tracks):
         box, view = track.box_at(track.span.middle), shots[track.shot].view
         seated = [other for other, seat in earlier[view][-20 * SEAT_MEMORY :] if seat.iou(box) > SEAT_OVERLAP]
-        yield from ((other, node, SAME_SEAT) for other in seated[-SEAT_MEMORY:])
+        yield from ((other, node, 1.0) for other in seated[-SEAT_MEMORY:])
         earlier[view].append((node, box))
 
 
-def _simultaneous(spans: dict[int, Span], log_odds: float) -> Iterator[Link]:
+def _simultaneous(spans: dict[int, Span]) -> Iterator[Link]:
     """Link nodes that are there at once: fully from a second, since a dissolve overlaps for a moment."""
     nodes, times = list(spans), list(spans.values())
     for one, other in overlapping_pairs(times, times):
         if one < other:
-            yield nodes[one], nodes[other], log_odds * min(1.0, times[one].overlap(times[other]))
+            yield nodes[one], nodes[other], 2 * min(1.0, times[one].overlap(times[other]))
 
 
-def _neighbouring_turns(nodes: Nodes, shots: Sequence[Shot]) -> Iterator[Link]:
+def _neighbouring_turns(nodes: Nodes, shots: Sequence[Shot]) -> dict[str, Iterable[Link]]:
+    """Turns that the speech detector hears as one voice or as two. It often misses a change at a cut."""
     cuts = np.array([shot.span.start for shot in shots])
+    shot_of = cuts.searchsorted([turn.span.middle for turn in nodes.turns])
+    same, over_cut, changed = (list[Link]() for _ in range(3))
     for one, turn in enumerate(nodes.turns):
         for other in range(one + 1, len(nodes.turns)):
             later = nodes.turns[other]
             gap = later.span.start - turn.span.end
             if gap >= CHANNEL_REACH_SECONDS or turn.channel is None:
                 break
-            log_odds = SAME_CHANNEL if later.channel == turn.channel else OTHER_CHANNEL
-            # The detector often misses a change of speaker at a cut.
-            if log_odds > 0 and np.ptp(cuts.searchsorted([turn.span.middle, later.span.middle])):
-                log_odds /= 4
-            yield (
-                nodes.of_turn(one),
-                nodes.of_turn(other),
-                log_odds * (1 - max(gap, 0.0) / CHANNEL_REACH_SECONDS / 2),
+            links = (
+                changed
+                if later.channel != turn.channel
+                else same
+                if shot_of[one] == shot_of[other]
+                else over_cut
             )
+            links.append(
+                (nodes.of_turn(one), nodes.of_turn(other), 1 - max(gap, 0.0) / CHANNEL_REACH_SECONDS)
+            )
+    return {"one channel": same, "one channel over a cut": over_cut, "two channels": changed}

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from index.experts.pooling import pool
-from index.records.evidence import Shot, Track, Turn
+from index.records.evidence import Evidence, Track, Turn
 from index.records.programme import Figure, Subtitle
 from index.records.spans import overlapping_pairs, total
-from retrieval.association.cooccurrences import IN_SYNC, Cooccurrence
+from retrieval.association.bonds import Sync, sync_of
+from retrieval.association.cooccurrences import Cooccurrence
 from retrieval.association.grouping import Verdicts
 from retrieval.association.lips import is_photograph
 from retrieval.association.naming import Names
@@ -25,7 +26,7 @@ MIN_VOICE_SECONDS = 0.4
 
 
 def draw_figures(
-    shots: Sequence[Shot],
+    evidence: Evidence,
     words: Sequence[Subtitle],
     nodes: Nodes,
     cooccurrences: Sequence[Cooccurrence],
@@ -33,18 +34,15 @@ def draw_figures(
     names: dict[int, Names],
 ) -> tuple[Figure, ...]:
     """The figures in order of first appearance."""
-    stage, groups = Stage(shots, nodes, cooccurrences, verdicts), verdicts.groups
+    stage, groups = Stage(evidence, nodes, cooccurrences, verdicts), verdicts.groups
     spans = [track.span for track in nodes.tracks]
     company = Counter(
         one
         for one, other in overlapping_pairs(spans, spans)
         if spans[other].overlap(spans[one]) > spans[one].seconds / 2
     )
-    in_sync = {
-        groups[m.track]
-        for m in cooccurrences
-        if m.synchrony > IN_SYNC and groups[m.track] == groups[nodes.of_turn(m.turn)]
-    }
+    sync = sync_of(groups, nodes, cooccurrences)
+    tied = {face for (face, voice), tie in verdicts.ties.items() if face != voice and tie > 0}
     subtitles = _share_subtitles(words, nodes, verdicts)
 
     figures = []
@@ -57,15 +55,19 @@ def draw_figures(
         labelled = any(turn.label for turn in voices)
         heard = labelled or total(turn.span for turn in voices) >= MIN_VOICE_SECONDS or group in subtitles
         if not (
-            called.naming or heard or _stands_out(faces, min((company[track] for track in tracks), default=0))
+            called.naming
+            or heard
+            or group in tied
+            or _stands_out(faces, min((company[track] for track in tracks), default=0))
         ):
             continue
         embeddings = [embedding for face in faces for embedding in face.embeddings]
         # A voice that the lips never confirm may be an interpreter's, and must not lead to other videos.
-        if group in in_sync or labelled or not faces:
+        in_sync = sync[group] == Sync.MATCHED
+        if in_sync or labelled or not faces:
             embeddings += [embedding for voice in voices for embedding in voice.embeddings]
         best = max(faces, key=_reliability, default=None)
-        if appearances := tuple(stage.appearances(tracks, turns, bond if tracks else 1.0, group in in_sync)):
+        if appearances := tuple(stage.appearances(tracks, turns, bond if tracks else 1.0, in_sync)):
             figures.append(
                 Figure(
                     appearances=appearances,

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 from scipy.special import expit, softmax
 
-from index.experts.calibration import weigh_by_margin
 from index.records.evidence import Floats
-from retrieval.association.cues import PRIOR, Cue, ExpertCue, Sets
+from retrieval.association.cooccurrences import Cooccurrence
+from retrieval.association.cues import Cue, Prior, Sets
 from retrieval.association.nodes import Groups, Nodes
+from retrieval.association.weights import weighed
 
 # A round joins pairs within this many log-odds of its best, each group at most once.
 ROUND_REACH = 1.5
@@ -23,8 +24,6 @@ PARTNERS = 8
 # A node moves only for this much gain, so that it cannot swing back and forth.
 MOVE_MARGIN = 1.0
 RECONSIDERATIONS = 2
-# A face and a voice are parted again below these log-odds.
-UNBINDING = -0.5
 # Comparing all with all takes the square of the time, so plain joins are first made among neighbours.
 NEIGHBOURHOOD, PLAIN = 500, 3.0
 # Rows of odds held at once.
@@ -41,6 +40,8 @@ class Verdicts:
     reasons: list[tuple[str, ...]]
     # For each group: the probability that its voice and its face are one person's.
     bond: Floats
+    # For the group of a face and the group of a voice that is heard over it: the log-odds that they are one.
+    ties: dict[tuple[int, int], float]
 
 
 def group(cues: Sequence[Cue], nodes: Nodes) -> Groups:
@@ -61,11 +62,17 @@ def group(cues: Sequence[Cue], nodes: Nodes) -> Groups:
             break
         groups = _join(cues, moved)
     # One turn may have tied a face to a voice that, as a whole, is not its own.
-    unbound = (_bonds(cues, groups, nodes) < UNBINDING)[groups] & ~nodes.is_heard
-    return np.unique(groups + len(groups) * unbound, return_inverse=True)[1]
+    return part(groups, bonds(cues, groups, nodes) < 0, nodes)
 
 
-def weigh(cues: Sequence[Cue], groups: Groups, nodes: Nodes) -> Verdicts:
+def part(groups: Groups, which: NDArray[np.bool_], nodes: Nodes) -> Groups:
+    """Make two groups of each of these: the face and the voice."""
+    return np.unique(groups + len(groups) * (which[groups] & ~nodes.is_heard), return_inverse=True)[1]
+
+
+def weigh(
+    cues: Sequence[Cue], groups: Groups, nodes: Nodes, cooccurrences: Sequence[Cooccurrence]
+) -> Verdicts:
     certainty, reasons = np.ones(len(groups), np.float32), []
     for block, log_odds, support in _alternatives(cues, groups):
         alone = np.bincount(groups)[groups[block]] == 1
@@ -76,14 +83,21 @@ def weigh(cues: Sequence[Cue], groups: Groups, nodes: Nodes) -> Verdicts:
             reasons.append(
                 tuple(dict.fromkeys(cues[at].name for at in np.argsort(-row) if row[at] >= WORTH_CITING))
             )
-    return Verdicts(groups, certainty, reasons, expit(_bonds(cues, groups, nodes)))
+    pairs = sorted({(int(groups[m.track]), int(groups[nodes.of_turn(m.turn)])) for m in cooccurrences})
+    faces, voices = (_members(groups)[[pair[side] for pair in pairs]] for side in (0, 1))
+    ties = dict(zip(pairs, _paired(cues, faces, voices).tolist(), strict=True))
+    return Verdicts(groups, certainty, reasons, expit(bonds(cues, groups, nodes)), ties)
 
 
-def _bonds(cues: Sequence[Cue], groups: Groups, nodes: Nodes) -> Floats:
+def bonds(cues: Sequence[Cue], groups: Groups, nodes: Nodes) -> Floats:
     """For each group, the log-odds that its voice and its face are one person."""
     faces, voices = (csr_array(_members(groups) * kind) for kind in (~nodes.is_heard, nodes.is_heard))
-    bonds = [np.diagonal(_log_odds(cues, voices[block], faces[block])) for block in _blocks(faces.shape[0])]
-    return np.concatenate([[], *bonds])
+    return _paired(cues, faces, voices)
+
+
+def _paired(cues: Sequence[Cue], these: Sets, those: Sets) -> Floats:
+    blocks = [np.diagonal(_log_odds(cues, these[block], those[block])) for block in _blocks(these.shape[0])]
+    return np.concatenate([[], *blocks])
 
 
 def _join(
@@ -133,20 +147,26 @@ def _alternatives(cues: Sequence[Cue], groups: Groups) -> Iterator[tuple[NDArray
         rest = members[groups[nodes]] - singles
         opinions, candidates = [], vstack([members, rest], format="csr")
         for cue in cues:
-            both = cue.log_odds(singles, candidates)
+            both = weighed("grouping", cue.features(singles, candidates))
             both[rows, groups[nodes]] = np.diagonal(both[:, count:])
             opinions.append(both[:, :count])
-        experts = [at for at, cue in enumerate(cues) if isinstance(cue, ExpertCue)]
-        for at, weighed in zip(experts, weigh_by_margin([opinions[at] for at in experts]), strict=True):
-            opinions[at] = weighed
-        log_odds = np.column_stack([PRIOR + sum(opinions), np.zeros(len(nodes), np.float32)])
+        log_odds = np.column_stack([sum(opinions), np.zeros(len(nodes), np.float32)])
         alone = rest.sum(axis=1) == 0
         log_odds[rows[alone], groups[nodes[alone]]] = -np.inf
-        yield nodes, log_odds, np.array([opinion[rows, groups[nodes]] for opinion in opinions])
+        yield (
+            nodes,
+            log_odds,
+            np.array(
+                [
+                    own[rows, groups[nodes]] * (cue.name != Prior.name)
+                    for cue, own in zip(cues, opinions, strict=True)
+                ]
+            ),
+        )
 
 
 def _log_odds(cues: Sequence[Cue], these: Sets, those: Sets) -> Floats:
-    return np.asarray(sum((cue.log_odds(these, those) for cue in cues), np.float32(PRIOR)))
+    return np.asarray(sum(weighed("grouping", cue.features(these, those)) for cue in cues))
 
 
 def _members(groups: Groups) -> Sets:

@@ -58,6 +58,10 @@ def index_paths(
                 run.analyse(planner, runner, waiting)
         with db.writing():
             remove_overwritten(db)
+            if indexed := sum(outcome.status is Status.INDEXED for outcome in run.outcomes):
+                from index.identity.linking import finish_batch
+
+                finish_batch(db, indexed)
             for failure in list_failures(db):
                 if not os.path.lexists(failure.path):
                     clear_failure(db, failure.path)

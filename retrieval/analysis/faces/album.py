@@ -1,16 +1,17 @@
 """Choose the few crops of a followed face that are worth describing, and notice when the face changes."""
 
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
+import numpy as np
 
 from index.experts.calibration import most_telling
 from index.experts.pooling import pool, unit
 from index.records.evidence import Embedding, Floats
 from index.records.spans import Span
 from retrieval.analysis.faces.detection import FaceCrop, FaceDescriber
-from retrieval.media.frame import jpeg
+from retrieval.media.frame import Image, jpeg
 
 # The best crop of each stretch is described, and a stretch lasts this long at most.
 MAX_STRETCH_SECONDS = 15.0
@@ -20,6 +21,10 @@ MIN_STRETCH_SECONDS, DRIFT_SECONDS = 0.7, 1.5
 # A poorer crop than this cannot show that the face has changed.
 MIN_TELLING_RELIABILITY = 0.35
 PORTRAIT_SIDE = 96
+# Lips are at least as red as the skin between the eyes, even in a beard. A mask has under this share of that.
+MASK_REDNESS = 0.6
+# What remains of the reliability of a masked face. They all look rather alike.
+MASKED = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,7 @@ class Face:
     span: Span
     embeddings: tuple[Embedding, ...]
     portrait: bytes
+    masked: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +43,7 @@ class _Picked:
     reliability: float
     embeddings: Future[tuple[Embedding, ...]]
     portrait: bytes
+    masked: bool
 
     @property
     def vector(self) -> Floats:
@@ -77,8 +84,10 @@ class Album:
     def close_stretch(self) -> None:
         if (crop := self._best) and (crop.reliability >= MIN_TELLING_RELIABILITY or not self._picked):
             head = cv2.resize(crop.bust[:144, 8:152], (PORTRAIT_SIDE,) * 2, interpolation=cv2.INTER_AREA)
-            described = self._workers.submit(self._describer.describe, crop)
-            self._picked.append(_Picked(crop.time, crop.reliability, described, jpeg(head)))
+            masked = _is_masked(head)
+            seen = replace(crop, reliability=crop.reliability * (MASKED if masked else 1))
+            described = self._workers.submit(self._describer.describe, seen)
+            self._picked.append(_Picked(crop.time, crop.reliability, described, jpeg(head), masked))
         self._best = self._first = self._last = None
 
     def faces(self, span: Span) -> list[Face]:
@@ -101,6 +110,14 @@ class Album:
                 part,
                 pool(embedding for picked in group for embedding in picked.embeddings.result()),
                 max(group, key=lambda picked: picked.reliability).portrait,
+                2 * sum(picked.masked for picked in group) > len(group),
             )
             for part, group in zip(span.split(changes), groups, strict=True)
         ]
+
+
+def _is_masked(head: Image) -> bool:
+    """Skin with hardly any colour, as in a grey picture, can show no mask."""
+    redness = cv2.cvtColor(head, cv2.COLOR_BGR2YCrCb)[..., 1] - 128.0
+    skin, mouth = np.median(redness[30:48, 38:58]), np.percentile(redness[57:70, 40:56], 85)
+    return bool(skin > 4 and mouth + 3 < MASK_REDNESS * (skin + 3))

@@ -64,6 +64,6 @@ def _track(
         embeddings=face.embeddings,
         motion=tracklet.mouths.motion.take(own, mode="clip"),
         agreement=agreement.take(own, axis=0, mode="clip"),
-        clarity=(clarity * (own < len(agreement))).astype(np.float32),
+        clarity=(clarity * (own < len(agreement)) * (not face.masked)).astype(np.float32),
         portrait=face.portrait,
     )

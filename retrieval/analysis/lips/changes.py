@@ -8,10 +8,12 @@ import numpy as np
 from index.records.evidence import LIP_RATE, Floats, Track, Turn
 from index.records.programme import Lags
 from index.records.spans import overlapping_pairs
-from retrieval.association.lips import OTHER_MEAN, SPEAKER_MEAN, synchrony_log_odds
+from retrieval.association.lips import synchrony_log_odds
 
 # A change of speaker must gain this much agreement, summed over steps.
-CHANGE_COST = 4.0
+CHANGE_COST = 3.0
+# Between the agreement of a speaker and of anyone else.
+HALFWAY = 0.13
 # With these log-odds of synchrony a turn is the face's, and this long a turn has given the face a voice.
 PLAINLY_SPEAKING, KNOWN_VOICE_SECONDS = 4.0, 2.0
 # The share of the turn for which the face must be there.
@@ -23,7 +25,7 @@ KNOWN_FOR_SECONDS = 20.0
 def speaker_changes(tracks: Sequence[Track], lags: Lags) -> list[float]:
     by_shot = defaultdict(list)
     for track, lag in zip(tracks, lags.tracks, strict=True):
-        gain = (track.synchrony(lag) - (SPEAKER_MEAN + OTHER_MEAN) / 2) * track.clarity
+        gain = (track.synchrony(lag) - HALFWAY) * track.clarity
         by_shot[track.shot].append((round(track.span.start * LIP_RATE), gain))
     changes = []
     for faces in by_shot.values():

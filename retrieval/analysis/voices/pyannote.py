@@ -14,6 +14,7 @@ from huggingface_hub.errors import GatedRepoError, HfHubHTTPError
 from index.errors import RetrieveError
 from index.records.evidence import Turn
 from index.records.spans import Span
+from retrieval.analysis.voices.silero import only_speech
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 from retrieval.models.files import HUB_SECONDS
 
@@ -78,10 +79,13 @@ class Pyannote:
         # A pipeline set to `legacy` returns the bare annotation.
         found = getattr(output, "speaker_diarization", output)
         turns = (
-            Turn(Span(float(segment.start), float(segment.end)).within(whole), label=label)
+            Turn(
+                Span(float(segment.start), float(segment.end)).within(whole),
+                cluster=found.labels().index(label),
+            )
             for segment, _, label in found.itertracks(yield_label=True)
         )
-        return [turn for turn in turns if turn.span.seconds > 0]
+        return only_speech(list(turns), soundtrack, workers)
 
 
 def check(pipeline: Path | None) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from index.records.evidence import Floats, Turn
 from index.records.spans import Span
+from retrieval.analysis.voices.silero import only_speech
 from retrieval.analysis.voices.turns import runs_of_speech
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 from retrieval.models.files import SEGMENTATION, fetch
@@ -50,11 +51,12 @@ class Segmentation:
         # Windows that agree on how many speak but not on who must not cancel each other out.
         voices = np.floor(activity.sum(axis=1, keepdims=True) + 1 - SPEECH_THRESHOLD)
         speaking = (-activity).argsort(axis=1).argsort(axis=1) < voices
-        return [
+        turns = [
             Turn(span, channel=channel)
             for channel in range(3)
             for span in runs_of_speech(speaking[:, channel], FRAME_SECONDS, FIRST_FRAME)
         ]
+        return only_speech(turns, soundtrack, workers)
 
     def _hear(self, soundtrack: Soundtrack, starts: range) -> Floats:
         """For the window at each of these frames, how likely each speaker is to be heard in each frame."""

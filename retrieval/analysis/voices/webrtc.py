@@ -7,6 +7,7 @@ import webrtcvad
 
 from index.records.evidence import Turn
 from index.records.spans import Span
+from retrieval.analysis.voices.silero import only_speech
 from retrieval.analysis.voices.turns import runs_of_speech
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 
@@ -25,4 +26,4 @@ class WebRtc:
         runs = runs_of_speech(
             np.array(speaking[: int(soundtrack.seconds / FRAME_SECONDS)], bool), FRAME_SECONDS
         )
-        return [Turn(span, channel=0) for span in runs]
+        return only_speech([Turn(span, channel=0) for span in runs], soundtrack, workers)

@@ -1,11 +1,18 @@
 import random
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from index.experts.calibration import EXPERTS
+from index.experts.pooling import pools
 from index.identity.linking import people_like
-from index.identity.scoring import LINK_LOG_ODDS, Group, resemblance
-from retrieval import NobodyFound
-from tests.made_up import embedding, part
+from index.identity.prior import Population
+from index.records.programme import Lips
+from index.storage.videos import File
+from index.upkeep.storing import store
+from retrieval import Broadcast, NobodyFound
+from tests.made_up import analysis, embedding, part
 from tests.shelf import Shelf
 
 
@@ -27,7 +34,7 @@ def test_a_borrowed_name_lowers_the_score_and_is_explained(library):
     assert (caption.cue, caption.video.stem, caption.time) == ("caption", "named", 0)
     assert (link.cue, cue.cue) == ("same face", "lips")
     assert borrowed.score == pytest.approx(own.score * link.confidence, abs=0.001)
-    assert borrowed.score < own.score == 0.9
+    assert borrowed.score < own.score <= 0.9
 
 
 def test_one_video_joins_a_face_and_a_voice_that_were_known_apart(library):
@@ -65,9 +72,13 @@ def test_a_surname_caption_joins_the_full_name_by_face(library):
     assert [(person.name, person.videos) for person in library.people()] == [("Barack Obama", 2)]
 
 
-def test_two_figures_of_one_video_are_two_people_unless_they_share_a_name(library):
+def test_two_faces_at_once_are_two_people_and_one_name_in_a_video_is_one(library):
     library.add(
-        "twins", part("a"), part("a"), part("b", "Bo", role="silent"), part("b", "Bo", role="offscreen")
+        "twins",
+        part("a"),
+        part("a", shots=[0]),
+        part("b", "Bo", role="silent"),
+        part("b", "Bo", role="offscreen"),
     )
     assert len(library.people()) == 3
 
@@ -88,15 +99,66 @@ def test_poor_embeddings_have_to_be_more_alike(library):
     assert len(library.people()) == 2
 
 
-def test_the_bar_rises_with_the_size_of_the_library():
-    first, second = Group(), Group()
-    first.add(embedding("sface", "a", likeness=1))
-    second.add(embedding("sface", "a", likeness=0.4))
-    assert (
-        resemblance(first, second, 100).log_odds
-        > LINK_LOG_ODDS
-        > resemblance(first, second, 500_000).log_odds
+def test_a_regular_of_the_programme_is_likelier_than_a_stranger_and_more_so_in_a_large_library(library):
+    for n, programme in enumerate(["News"] * 5 + ["Sport"] * 4):
+        library.add(f"v{n}", part(f"extra {n}"), broadcast=Broadcast(programme=programme))
+    with library._reading() as db:
+        population = Population(db)
+        regular, guest, outsider = (population.log_odds({1}, others) for others in ({2, 3, 4, 5}, {2}, {6}))
+        assert regular > guest > outsider
+        population.count([{6}] * 100_000 + [{n} for n in range(1, 6)])
+        assert population.log_odds({1}, {6}) < outsider - 8
+        assert population.log_odds({1}, {2}) > guest - 0.5
+
+
+def test_the_same_similarity_says_more_of_someone_who_is_known_from_many_videos():
+    def known_from(videos):
+        takes = [
+            embedding("campplus", "a", str(n), likeness=0.45, reliability=0.7) for n in range(videos + 1)
+        ]
+        one, known = pools(takes[:1])["campplus"], pools(takes[1:])["campplus"]
+        return EXPERTS["campplus"].log_odds(0.45, *one.against(known)[1:])
+
+    assert known_from(16) > known_from(1) + 1 > 1
+
+
+def with_lips(library, stem, tie, face="a", voice="a", speaking=0.9):
+    """A face and a voice that association has left apart, and has this to say of."""
+    evidence, programme = analysis(
+        stem, [part(face, role="silent"), part(voice, shots=[0], role="offscreen")]
     )
+    seen, heard = programme.figures
+    seen = replace(seen, appearances=(replace(seen.appearances[0], lips=(Lips(0, 10, tie, speaking),)),))
+    with library._writing(create=True) as db:
+        store(
+            db,
+            File(Path(f"/archive/{stem}.mp4"), stem, stem),
+            "{}",
+            evidence,
+            replace(programme, figures=(seen, heard)),
+        )
+    return sorted((hit.name or "", hit.role) for hit in library.hits_in(library.video(stem)))
+
+
+def test_a_known_face_under_its_known_voice_is_speaking_although_the_lips_are_unclear(library):
+    library.add("named", part("a", "Ann Lee"))
+    assert with_lips(library, "unclear", tie=-1) == [("Ann Lee", "speaking")]
+    assert with_lips(library, "shut", tie=-4, speaking=0) == [("Ann Lee", "offscreen"), ("Ann Lee", "silent")]
+
+
+def test_a_doubtful_tie_holds_unless_the_library_knows_better(library):
+    assert with_lips(library, "alone", tie=1, face="x", voice="x") == [("", "speaking")]
+    library.add("named", part("a", "Ann Lee"), part("b", "Bo Yu"))
+    assert with_lips(library, "reaction", tie=1, face="b") == [("Ann Lee", "offscreen"), ("Bo Yu", "silent")]
+
+
+def test_a_face_and_a_voice_that_keep_coming_together_become_one_person(library):
+    library.add("seen", part("a", role="silent"))
+    library.add("heard", part("a", role="offscreen"))
+    with_lips(library, "once", tie=2)
+    assert len(library.people()) == 2
+    with_lips(library, "twice", tie=2)
+    assert [person.videos for person in library.people()] == [4]
 
 
 def test_relink_gives_one_result_whatever_the_order_and_keeps_ids_resolving(tmp_path):
@@ -155,12 +217,3 @@ def test_an_example_finds_its_person_and_a_stranger_nobody(library):
     with library._reading() as db:
         assert [f"p{n}" for n in people_like(db, [embedding("campplus", "b", "clip")])] == ["p2"]
         assert people_like(db, [embedding("sface", "stranger")]) == {}
-
-
-@pytest.mark.parametrize(("heard_in", "hits"), [(1, 3), (0, 2)])
-def test_a_face_and_a_voice_of_one_video_are_joined_unless_the_lips_denied_it(library, heard_in, hits):
-    library.add("named", part("a", "Ann Lee"))
-    library.add("apart", part("a", role="silent"), part("a", shots=[heard_in], role="offscreen"))
-    assert len(library.query("Ann Lee")) == hits
-    library.regroup()
-    assert len(library.query("Ann Lee")) == hits

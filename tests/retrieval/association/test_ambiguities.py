@@ -10,7 +10,7 @@ from index.records.spans import Span, total
 from retrieval.association.cooccurrences import find_cooccurrences
 from retrieval.association.cues import gather_cues
 from retrieval.association.grouping import group
-from retrieval.association.lag import find_lags
+from retrieval.association.lag import LagModel
 from retrieval.association.nodes import Nodes
 from tests.retrieval.association.scenes import LIPS, Scene
 
@@ -87,8 +87,8 @@ def test_video_wall_is_one_person_but_lookalikes_in_one_frame_are_two():
 
 def test_passing_crowd_is_left_out():
     crowd = {f"extra{number}": "listens" for number in range(8)}
-    assert Scene().shot("ann", ann="speaks").shot("ann", ann="listens", **crowd).roles() == [
-        (None, [(0, "speaking"), (1, "offscreen"), (1, "silent")])
+    assert Scene().shot("ann", caption="Ann Lee", ann="speaks").shot("ann", ann="listens", **crowd).roles() == [
+        ("Ann Lee", [(0, "speaking"), (1, "offscreen"), (1, "silent")])
     ]
 
 
@@ -159,5 +159,5 @@ def test_a_node_of_another_kind_finds_its_person_by_its_embeddings():
     scene = Scene().shot("ann", ann="speaks").shot("bob", bob="speaks")
     photo = SimpleNamespace(span=Span(8, 9), embeddings=(scene.embedding("sface", "bob", 0.9, noise=0.4),))
     nodes = Nodes(scene.tracks, scene.turns, [photo])
-    cues = gather_cues(nodes, find_cooccurrences(nodes, find_lags(scene.tracks)), scene.shots)
+    cues = gather_cues(nodes, find_cooccurrences(nodes, LagModel(scene.tracks)), scene.shots)
     assert group(cues, nodes).tolist() == [0, 1, 0, 1, 1]

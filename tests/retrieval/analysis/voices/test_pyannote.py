@@ -60,7 +60,7 @@ def test_an_analysis_tells_two_speakers_apart(folder):
     evidence = analyse(alone, Options("classic", diarizer="pyannote", pipeline=folder, threads=1))
     found = Annotation()
     for number, turn in enumerate(evidence.turns):
-        found[Segment(turn.span.start, turn.span.end), number] = turn.label
+        found[Segment(turn.span.start, turn.span.end), number] = turn.cluster
     (truth,) = load_rttm(SAMPLE.with_suffix(".rttm")).values()
     assert len(found.labels()) == 2
     assert DiarizationErrorRate()(truth, found, uem=Segment(0, 30)) < 0.1
@@ -70,7 +70,7 @@ def test_an_analysis_tells_two_speakers_apart(folder):
 def test_turns_end_with_a_sound_that_stops_in_mid_word(diarizer, seconds):
     turns = detect(diarizer, speech(11, 11 + seconds))
     assert max(turn.span.end for turn in turns) == pytest.approx(seconds, abs=0.1)
-    assert all(turn.label and turn.span == turn.span.within(Span(0, seconds)) for turn in turns)
+    assert all(turn.cluster is not None and turn.span == turn.span.within(Span(0, seconds)) for turn in turns)
 
 
 @pytest.mark.parametrize("samples", [0, 1, 3 * SAMPLE_RATE])
@@ -92,7 +92,7 @@ def test_a_legacy_pipeline_gives_the_same_turns(diarizer, folder, tmp_path):
     config["pipeline"]["params"]["legacy"] = True
     (legacy / "config.yaml").write_text(yaml.safe_dump(config))
     old, new = (detect(each, speech(11, 13)) for each in (Pyannote(legacy), diarizer))
-    assert [(turn.span, turn.label) for turn in old] == [(turn.span, turn.label) for turn in new] != []
+    assert [(turn.span, turn.cluster) for turn in old] == [(turn.span, turn.cluster) for turn in new] != []
 
 
 def test_a_damaged_model_is_reported_in_one_line(folder, tmp_path):

@@ -1,0 +1,88 @@
+"""What the videos that two groups of figures share say about whether they are one person."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import product
+
+from index.records.answers import STILL_PICTURE, Role
+from index.records.programme import Lips
+from index.records.spans import Span, intersect, total
+from index.storage.database import Database
+
+# The latest shared videos say enough.
+MOST_VIDEOS = 16
+# Two faces or two voices that are there together for longer than this are two people.
+AT_ONCE_SECONDS = 0.5
+# The speech detector sometimes hears two in one.
+TWO_VOICES = -7.0
+# Association has compared two faces or two voices of one video, and left them apart.
+LEFT_APART = -2.0
+# Two figures of a video that never come together.
+UNTIED = -1.0
+# The most that one video can say of a face and a voice, for and against.
+TIE_LIMITS = -6.0, 2.5
+
+
+@dataclass
+class _Presence:
+    """One figure's part in its video, as association gave it."""
+
+    # Live, and not as a still picture.
+    seen: list[Span] = field(default_factory=list)
+    heard: list[Span] = field(default_factory=list)
+    lips: list[Lips] = field(default_factory=list)
+
+
+class SharedVideos:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._cast = lru_cache(maxsize=4 * MOST_VIDEOS)(self._load)
+
+    def log_odds(self, ours: set[int], theirs: set[int], videos: Iterable[int]) -> float:
+        """With the prior. A face and a voice that keep coming together are one. Videos share faults."""
+        against, lips = 0.0, []
+        for cast in map(self._cast, sorted(videos)[-MOST_VIDEOS:]):
+            for one, other in product(*([cast[f] for f in cast if f in side] for side in (ours, theirs))):
+                against = min(against, _against(one, other))
+                lips += [*_lips(one, other), *_lips(other, one)]
+        return against + (sum(lips) / len(lips) ** 0.25 if lips else UNTIED)
+
+    def partners(self, video: int) -> Iterator[tuple[int, int]]:
+        """The figures of a video that are a face and a voice which its lips may be making."""
+        for (face, one), (voice, other) in product(self._cast(video).items(), repeat=2):
+            if face != voice and sum(_lips(one, other)) > 0:
+                yield face, voice
+
+    def _load(self, video: int) -> dict[int, _Presence]:
+        cast = {}
+        sql = "SELECT id, recast.hits FROM figures LEFT JOIN recast ON figure = id WHERE video = ?"
+        for figure, own in self._db.rows(sql, video):
+            cast[figure] = presence = _Presence()
+            for hit in (
+                json.loads(own) if own else self._db.rows("SELECT * FROM hits WHERE figure = ?", figure)
+            ):
+                span = Span(hit["start"], hit["end"])
+                presence.seen += [span] * (hit["role"] != Role.OFFSCREEN and STILL_PICTURE not in hit["cues"])
+                presence.heard += [span] * (hit["role"] != Role.SILENT)
+                presence.lips += [Lips(*each) for each in json.loads(hit["lips"] or "[]")]
+        return cast
+
+
+def _against(one: _Presence, other: _Presence) -> float:
+    if total(intersect(one.seen, other.seen)) > AT_ONCE_SECONDS:
+        return -math.inf
+    if total(intersect(one.heard, other.heard)) > AT_ONCE_SECONDS:
+        return TWO_VOICES
+    return LEFT_APART if (one.seen and other.seen) or (one.heard and other.heard) else 0.0
+
+
+def _lips(face: _Presence, voice: _Presence) -> list[float]:
+    said = [
+        lips.log_odds
+        for lips in face.lips
+        if total(intersect([Span(lips.start, lips.end)], voice.heard)) > (lips.end - lips.start) / 2
+    ]
+    return [min(max(sum(said) / len(said), TIE_LIMITS[0]), TIE_LIMITS[1])] if said else []
