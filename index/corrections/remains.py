@@ -12,6 +12,9 @@ from index.storage.database import Database
 from index.storage.videos import videos_by_id
 from index.storage.vocabulary import videos_with_words, words_like
 
+# As many as anyone would go through.
+MOST_LOOK_ALIKES = 50
+
 
 def look_alikes(db: Database, person: int) -> list[int]:
     """People with a similar face, voice or name. They can only be found before the person is erased."""
@@ -21,7 +24,8 @@ def look_alikes(db: Database, person: int) -> list[int]:
         for other, theirs in db.rows("SELECT person, name FROM names WHERE person != ?", person)
         if any(fits(name, theirs) or spelling_likeness(name, theirs) >= MISREADING for name in names)
     ]
-    return list(dict.fromkeys([*(int(each.id[1:]) for each in suggest(db, person).merges), *namesakes]))
+    alike = [int(each.id[1:]) for each in suggest(db, person, MOST_LOOK_ALIKES).merges]
+    return list(dict.fromkeys(alike + namesakes))
 
 
 def remains(db: Database, people: Sequence[int], names: Sequence[str], lexicon: Lexicon) -> Remains:
