@@ -42,33 +42,28 @@ Progress = Callable[[float], None]
 
 def analyse(path: Path, options: Options, progress: Progress = lambda _: None) -> Evidence:
     """Observe shots, faces, lips, voices, text and words. `progress` is told the share that is done."""
-    with _opened(path, options) as (media, sound, workers):
+    with _workplace(options) as (sound, workers):
         if not options.transcribe:
-            return _observe(path, media, sound, options, workers, progress)
-        evidence = _observe(path, media, sound, options, workers, _between(progress, 0.0, OBSERVED))
+            return _observe(path, sound, options, workers, progress)
+        evidence = _observe(path, sound, options, workers, _between(progress, 0.0, OBSERVED))
         return _with_words(evidence, sound, options, workers, _between(progress, OBSERVED, 1.0))
 
 
 def analyse_sound(path: Path, evidence: Evidence, options: Options, progress: Progress) -> Evidence:
     """Add the words to evidence that was made without them. No picture is decoded."""
-    with _opened(path, options) as (media, sound, workers):
-        media.decode_sound(
-            sound, lambda done: progress(SPOOLED * min(1.0, done / evidence.recording.seconds))
-        )
+    seconds = evidence.recording.seconds
+    with _workplace(options) as (sound, workers):
+        with Media(path, 1, options.audio_track) as media:
+            media.decode_sound(sound, lambda done: progress(SPOOLED * min(1.0, done / seconds)))
         return _with_words(evidence, sound, options, workers, _between(progress, SPOOLED, 1.0))
 
 
 @contextmanager
-def _opened(path: Path, options: Options) -> Iterator[tuple[Media, Soundtrack, Executor]]:
+def _workplace(options: Options) -> Iterator[tuple[Soundtrack, Executor]]:
     # The cores are shared out here, so libraries must not start threads of their own.
     cv2.setNumThreads(1)
-    with (
-        Media(path, _threads(options), options.audio_track) as media,
-        Soundtrack() as sound,
-        ThreadPoolExecutor(_threads(options)) as workers,
-        threadpool_limits(1),
-    ):
-        yield media, sound, workers
+    with Soundtrack() as sound, ThreadPoolExecutor(_threads(options)) as workers, threadpool_limits(1):
+        yield sound, workers
 
 
 def _threads(options: Options) -> int:
@@ -87,12 +82,13 @@ def _with_words(
 
 
 def _observe(
-    path: Path, media: Media, sound: Soundtrack, options: Options, workers: Executor, progress: Progress
+    path: Path, sound: Soundtrack, options: Options, workers: Executor, progress: Progress
 ) -> Evidence:
-    kit = load_kit(options)
-    reader = TextReader(workers) if options.captions else None
-    shots, tracklets = _watch(media, sound, kit, reader, workers, progress)
-    recording = media.recording
+    with Media(path, _threads(options), options.audio_track) as media:
+        kit = load_kit(options)
+        reader = TextReader(workers) if options.captions else None
+        shots, tracklets = _watch(media, sound, kit, reader, workers, progress)
+        recording, inside = media.recording, tracks_inside(media.text_tracks)
     given = given_turns(path, options, recording.timecode)
     beside = sidecar_tracks(path, options, recording.timecode)
 
@@ -115,7 +111,7 @@ def _observe(
     turns = listen(given)
 
     text = reader.finish() if reader else []
-    subtitles = [track for track in (*beside, *tracks_inside(media.text_tracks)) if track.cues]
+    subtitles = [track for track in (*beside, *inside) if track.cues]
     seen = recording.width
     ran = {"shots": seen, "faces": seen, "lips": tracks, "text": seen and reader, "subtitles": subtitles}
     stages = {stage: version for stage, version in STAGES.items() if ran.get(stage, stage != "speech")}

@@ -31,6 +31,8 @@ REACH = {
 UNUSUAL, CONTRADICTED = 0.6, 0.25
 # A first name or a surname alone names someone only when it points at them in two ways.
 SHORT_NAME = 0.45
+# A name this early in a speech is in its first few words.
+OPENING_SECONDS = 2.5
 # A report that lasts longer than this is over.
 REPORT_SECONDS = 300.0
 
@@ -99,7 +101,7 @@ def _readings(
         elif act is Act.SIGNS_OFF:
             # A report ends with it, and then a voice that was heard before takes over.
             returns = not after or any(each.group == after[0].group for each in speeches[: pointer.speech])
-            fit = _nearness(act, left) * (1 if returns and since > REACH[Act.THANKS][0] / 2 else UNUSUAL)
+            fit = _nearness(act, left) * (1 if returns and since > OPENING_SECONDS else UNUSUAL)
             yield _Reference(pointer, act, "speaker", own, probability * fit)
         elif act is Act.THANKS and before:
             # A report may end with an interviewee, and the thanks are still the reporter's.
@@ -159,6 +161,10 @@ def _is_firm(reference: _Reference) -> bool:
     return reference.probability >= NAMING_CONFIDENCE
 
 
+def _opens(reference: _Reference) -> bool:
+    return reference.pointer.span.start - reference.target.span.start < OPENING_SECONDS
+
+
 def _doubted(
     reference: _Reference,
     others: Sequence[_Reference],
@@ -172,6 +178,12 @@ def _doubted(
     selves = [each for each in others if each.referent == "speaker" and _is_firm(each)]
     if any(each.target.group == group and fits(each.pointer.name, name) for each in selves):
         return reference
+    # A name that is given well into a speech may be a second voice's, which was not told from the first.
+    selves = [
+        each
+        for each in selves
+        if each.target is not reference.target or _opens(each) or each.act is Act.SIGNS_OFF
+    ]
     is_taken = any(
         each.target.group == group or (each.pointer.is_full and each.pointer.name == name) for each in selves
     )

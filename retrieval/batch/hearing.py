@@ -38,6 +38,8 @@ class Hearing:
         self._model = options.speech_model and speech_model(options)
         self._language = options.language and language_code(options.language)
         self._available: dict[str | None, bool] = {}
+        if self._wanted and self._model:
+            self._can_have(self._model)  # A folder that holds no model stops the batch before it starts.
 
     def settle(self, options: Options, recipe: str, earlier: Video | None) -> tuple[Options, str]:
         """The options to analyse a file with, and its recipe. A model or language once chosen is kept."""

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import onnx
 import onnxruntime
-from onnx import GraphProto, NodeProto, helper, numpy_helper
+from onnx import GraphProto, NodeProto, TensorProto, helper, numpy_helper
 
 from index.records.evidence import Floats
 
@@ -80,8 +80,18 @@ class _Quantiser:
         return []
 
     def _product(self, source: str, weights: Floats, bias: list[str], out: str) -> NodeProto:
-        scales = np.abs(weights).max(axis=0).clip(1e-12) / LARGEST_WEIGHT
-        parts = {f"{out}_weights": np.round(weights / scales).astype(np.int8), f"{out}_scales": scales}
-        self._graph.initializer.extend(numpy_helper.from_array(part, name) for name, part in parts.items())
-        inputs = [source, *parts, "", *bias]
-        return helper.make_node("DynamicQuantizeMatMul", inputs, [out], domain="com.microsoft")
+        node, constants = integer_product(source, weights, bias, out)
+        self._graph.initializer.extend(constants)
+        return node
+
+
+def integer_product(
+    source: str, weights: Floats, bias: list[str], out: str
+) -> tuple[NodeProto, list[TensorProto]]:
+    """A node that multiplies by the weights in integers, and the constants that it needs."""
+    scales = np.abs(weights).max(axis=0).clip(1e-12) / LARGEST_WEIGHT
+    parts = {f"{out}_weights": np.round(weights / scales).astype(np.int8), f"{out}_scales": scales}
+    node = helper.make_node(
+        "DynamicQuantizeMatMul", [source, *parts, "", *bias], [out], domain="com.microsoft"
+    )
+    return node, [numpy_helper.from_array(part, name) for name, part in parts.items()]

@@ -17,8 +17,9 @@ from retrieval.options import Options
 
 DEFAULT = "base"
 FILES = ("model.safetensors", "tokenizer.json", "generation_config.json")
+ENCODER = "encoder.onnx"
 # Raise this when the conversion changes, so that models are converted again.
-CONVERTED_VERSION = 1
+CONVERTED_VERSION = 2
 
 _TOKENIZER = "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"
 # Each of OpenAI's repositories: its commit, and the SHA-256 of each of FILES.
@@ -169,7 +170,7 @@ def _convert(source: Path, target: Path) -> None:
 
     part = Path(mkdtemp(dir=target.parent))
     try:
-        convert(source, part)
+        convert(source, part, ENCODER)
         # Another process may have finished first.
         if not _is_converted(target):
             shutil.rmtree(target, ignore_errors=True)

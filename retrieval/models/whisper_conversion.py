@@ -1,6 +1,6 @@
-"""Turn Whisper's weights, as OpenAI publishes them, into 8-bit ones for CTranslate2.
+"""Turn Whisper's weights, as OpenAI publishes them, into 8-bit ones for ONNX Runtime and CTranslate2.
 
-CTranslate2's own converter does the same, but needs torch and transformers to read them.
+CTranslate2's own converter needs torch and transformers to read them.
 """
 
 import json
@@ -13,6 +13,8 @@ from ctranslate2.specs import WhisperSpec
 from numpy.typing import NDArray
 from safetensors import safe_open
 
+from retrieval.models.whisper_encoder import encoder_graph
+
 WEIGHTS, TOKENIZER, SETTINGS = "model.safetensors", "tokenizer.json", "generation_config.json"
 # The width of one attention head, in every size of Whisper.
 HEAD_WIDTH = 64
@@ -20,11 +22,15 @@ HEAD_WIDTH = 64
 TIME_STEP = 0.02
 
 
-def convert(source: Path, target: Path) -> None:
+def convert(source: Path, target: Path, encoder: str) -> None:
     weights = _Weights(source / WEIGHTS)
     _, bands, _ = (first := weights["encoder.conv1.weight"]).shape
     heads = len(first) // HEAD_WIDTH
-    spec = WhisperSpec(weights.layers("encoder"), heads, weights.layers("decoder"), heads)
+    graph = encoder_graph(lambda name: weights[f"encoder.{name}"], weights.layers("encoder"), heads)
+    (target / encoder).write_bytes(graph)
+    del graph
+    # CTranslate2 only decodes, but it needs an encoder of at least one layer.
+    spec = WhisperSpec(1, heads, weights.layers("decoder"), heads)
     weights.fill(spec.encoder.conv1, "encoder.conv1")
     weights.fill(spec.encoder.conv2, "encoder.conv2")
     _fill_stack(spec.encoder, weights, "encoder")

@@ -24,6 +24,7 @@ OTHER_VOICE = -3.0
 
 
 def make_cues(words: Sequence[Word], turns: Sequence[Turn]) -> list[SubtitleCue]:
+    words = [word for word in words if word.text.strip()]
     breaks = {
         n
         for n in range(1, len(words))

@@ -14,6 +14,7 @@ from retrieval.analysis.progress import Reporting
 from retrieval.analysis.speech.cues import make_cues
 from retrieval.analysis.speech.detection import find_speech
 from retrieval.analysis.speech.inventions import is_invented_cue
+from retrieval.analysis.speech.memory import memory_returned
 from retrieval.analysis.speech.whisper import load_whisper
 from retrieval.analysis.speech.windows import WINDOW_SECONDS, Window, pack, spread
 from retrieval.analysis.speech.words import Word
@@ -24,10 +25,11 @@ from retrieval.options import Options
 
 # Four samples fill a window, and each window checks this much speech.
 SAMPLE_SECONDS, SAMPLES_A_WINDOW, CHECKED_SECONDS = 7.0, 4, 300.0
-# Windows that are decoded together. Twice as many would save a twentieth, and take 150 MB more.
-BATCH = 4
-# Whisper may stop early or skip a speaker. This much speech without words is tried once more.
-MISSED_SECONDS = 3.0
+# Windows decoded together. Each takes 50 MB: five would save a tenth, but pass 1 GB on two cores.
+BATCH = 3
+# Whisper may stop early or skip a speaker. This much speech without words is tried once more, in shorter
+# windows, where it is less apt to do the same again.
+MISSED_SECONDS, RETRY_SECONDS = 3.0, 15.0
 # A word's time includes the pause before it, so only this much of it counts.
 LONGEST_WORD_SECONDS = 1.0
 # The shares of the time gone by when the samples, and then the first try at all the speech, are done.
@@ -60,7 +62,9 @@ def add_words(
     heard = listener.hear(speech, SAMPLED, TRIED)
     covered = union(word.span for word, _ in heard)
     missed = [span for span in subtract(speech, covered) if span.seconds >= MISSED_SECONDS]
-    return with_track(listener.track([*heard, *listener.hear(missed, TRIED, 1.0)], evidence.turns))
+    return with_track(
+        listener.track([*heard, *listener.hear(missed, TRIED, 1.0, RETRY_SECONDS)], evidence.turns)
+    )
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,9 @@ class _Listener:
     workers: Executor
     progress: Callable[[float], None]
 
-    def hear(self, speech: Sequence[Span], start: float, end: float) -> list[tuple[Word, str]]:
+    def hear(
+        self, speech: Sequence[Span], start: float, end: float, longest: float = WINDOW_SECONDS
+    ) -> list[tuple[Word, str]]:
         """Each word on the file's clock, and its language. Progress goes from `start` to `end`."""
         whisper = load_whisper(prepared_whisper(self.options), self.options.threads or 1)
 
@@ -82,12 +88,13 @@ class _Listener:
                 for word in hearing.words
             ]
 
-        windows = list(pack(speech, self.sound))
+        windows = list(pack(speech, self.sound, longest))
         # Batches of one size, and as many for each core, finish together.
         count = min(len(windows), whisper.at_once * ceil(len(windows) / (BATCH * whisper.at_once)))
         batches = [windows[n * len(windows) // count : (n + 1) * len(windows) // count] for n in range(count)]
         reporting = Reporting(self.workers, self.progress, start, end)
-        return [word for words in reporting.map(hear_batch, batches) for word in words]
+        with memory_returned():
+            return [word for words in reporting.map(hear_batch, batches) for word in words]
 
     def track(self, heard: Sequence[tuple[Word, str]], turns: Sequence[Turn]) -> SubtitleTrack:
         words = sorted((word for word, _ in heard), key=lambda word: word.span.start)

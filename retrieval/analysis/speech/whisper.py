@@ -1,10 +1,10 @@
 """Whisper, run by faster-whisper: from windows of sound to timed words."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -18,13 +18,18 @@ from index.records.spans import Span
 from retrieval.analysis.speech.inventions import before_loop, is_invented
 from retrieval.analysis.speech.words import Word
 from retrieval.media.soundtrack import SAMPLE_RATE
+from retrieval.models.running import Network
+from retrieval.models.whisper import ENCODER
 
-# Windows that are worked on at once. Each takes about 200 MB, so further cores share them.
-MOST_AT_ONCE = 4
+# The cores that one file's speech may use. Each takes about 250 MB.
+MOST_AT_ONCE = 8
 # A window has its own language if it is this long and this sure. Otherwise it takes its neighbours'.
 OWN_LANGUAGE_SECONDS, OWN_LANGUAGE_CHANCE = 10.0, 0.9
-# A beam search takes twice as long, so it is kept for windows whose mean log-probability is below this.
-SECOND_THOUGHTS, BEAM = -0.7, 4
+# Words with a mean probability below this are decoded again, in any other language that is this likely.
+# Whisper takes some British voices for Welsh.
+DOUBTFUL, OTHER_LANGUAGE_CHANCE = 0.6, 0.1
+# They also get a beam search, if the window is short enough for that to cost little.
+BEAM, BEAM_SECONDS = 4, 12.0
 
 
 @dataclass(frozen=True)
@@ -33,16 +38,32 @@ class Hearing:
     # On the window's clock.
     words: list[Word]
 
+    @property
+    def certainty(self) -> float:
+        return fmean([word.certainty for word in self.words if not word.is_mark] or [0.0])
+
+
+@dataclass(frozen=True, eq=False)
+class _Encoded:
+    states: Floats
+    seconds: float
+
+    @property
+    def view(self) -> StorageView:
+        return StorageView.from_array(self.states)
+
 
 class Whisper:
     def __init__(self, folder: Path, threads: int) -> None:
         self.at_once = min(threads, MOST_AT_ONCE)
+        # A model that came ready for faster-whisper has only its own, slower encoder.
+        self._encoder = Network(lambda: folder / ENCODER) if (folder / ENCODER).is_file() else None
         try:
             self._model = WhisperModel(
                 str(folder),
                 device="cpu",
                 compute_type="int8",
-                cpu_threads=threads // self.at_once,
+                cpu_threads=1,
                 num_workers=self.at_once,
             )
         # The tokenizer's errors have no narrower base.
@@ -52,67 +73,80 @@ class Whisper:
             ) from error
 
     def hear(self, sounds: Sequence[Floats], language: str | None) -> list[Hearing]:
-        """Windows are decoded together, since most of a step's time goes on reading the weights."""
         if language and not self._knows(language):
             raise RetrieveError(
                 f"This speech model does not know the language {language}. Choose another model."
             )
-        encoded = [self._model.encode(self._spectra(sound)) for sound in sounds]
-        seconds = [len(sound) / SAMPLE_RATE for sound in sounds]
-        languages = [language] * len(sounds) if language else self._languages(encoded, seconds)
+        windows = [self._encode(sound) for sound in sounds]
+        languages = [[language]] * len(windows) if language else self._languages(windows)
+        hearings = self._decode(windows, [likeliest for likeliest, *_ in languages])
+        for n, (window, (likeliest, *others)) in enumerate(zip(windows, languages, strict=True)):
+            if hearings[n].certainty < DOUBTFUL:
+                tries = [hearings[n], *(each for other in others for each in self._decode([window], [other]))]
+                if window.seconds < BEAM_SECONDS:
+                    tries += self._decode([window], [likeliest], BEAM)
+                hearings[n] = max(tries, key=lambda each: each.certainty)
+        return hearings
+
+    def _decode(self, windows: Sequence[_Encoded], languages: Sequence[str], beam: int = 1) -> list[Hearing]:
+        """Windows are decoded together, since most of a step's time goes on reading the weights."""
         multilingual = self._model.model.is_multilingual
         tokenizers = [
             Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", each) for each in languages
         ]
-        results = self._decode(encoded, tokenizers, 1)
-        for n, result in enumerate(results):
-            if result.scores[0] < SECOND_THOUGHTS:
-                (results[n],) = self._decode([encoded[n]], [tokenizers[n]], BEAM)
-        return [
-            Hearing(tokenizer.language_code, self._words(result, tokenizer, one, length))
-            for result, tokenizer, one, length in zip(results, tokenizers, encoded, seconds, strict=True)
-        ]
-
-    def _decode(self, encoded: Sequence[StorageView], tokenizers: Sequence[Tokenizer], beam: int) -> list[Any]:
-        return list(self._model.model.generate(
-            StorageView.from_array(np.concatenate([np.asarray(each) for each in encoded])),
+        states = np.concatenate([window.states for window in windows])
+        results = self._model.model.generate(
+            StorageView.from_array(states),
             [[*each.sot_sequence, each.no_timestamps] for each in tokenizers],
             beam_size=beam,
             return_scores=True,
             return_no_speech_prob=True,
-        ))
+        )
+        return [
+            Hearing(tokenizer.language_code, self._words(result, tokenizer, window))
+            for result, tokenizer, window in zip(results, tokenizers, windows, strict=True)
+        ]
 
     def _knows(self, language: str) -> bool:
         has_token = self._model.hf_tokenizer.token_to_id(f"<|{language}|>") is not None
         return has_token and language in self._model.supported_languages
 
-    def _spectra(self, sound: Floats) -> Floats:
+    def _encode(self, sound: Floats) -> _Encoded:
         full = self._model.feature_extractor.n_samples
-        return np.asarray(
-            self._model.feature_extractor(np.pad(sound[:full], (0, max(0, full - len(sound)))), 0)
+        spectra = self._model.feature_extractor(np.pad(sound[:full], (0, max(0, full - len(sound)))), 0)
+        states = (
+            self._encoder.run(spectra[None])[0] if self._encoder else np.array(self._model.encode(spectra))
         )
+        return _Encoded(states, len(sound) / SAMPLE_RATE)
 
-    def _languages(self, encoded: Sequence[StorageView], seconds: Sequence[float]) -> list[str]:
+    def _languages(self, windows: Sequence[_Encoded]) -> list[list[str]]:
+        """For each window, the languages that it may be in, likeliest first."""
         if not self._model.model.is_multilingual:
-            return ["en"] * len(encoded)
-        best = [self._model.model.detect_language(each)[0][0] for each in encoded]
-        votes: Counter[str] = Counter()
-        for (token, chance), length in zip(best, seconds, strict=True):
-            votes[token] += chance * length
-        usual = votes.most_common(1)[0][0]
-        return [
-            (token if chance >= OWN_LANGUAGE_CHANCE and length >= OWN_LANGUAGE_SECONDS else usual).strip(
-                "<|>"
-            )
-            for (token, chance), length in zip(best, seconds, strict=True)
+            return [["en"]] * len(windows)
+        found = [
+            {
+                token.strip("<|>"): chance
+                for token, chance in self._model.model.detect_language(window.view)[0]
+            }
+            for window in windows
         ]
+        usual = max(
+            found[0],
+            key=lambda code: sum(own[code] * w.seconds for own, w in zip(found, windows, strict=True)),
+        )
+        languages = []
+        for own, window in zip(found, windows, strict=True):
+            likely = [code for code, chance in own.items() if chance >= OTHER_LANGUAGE_CHANCE][:2]
+            is_sure = window.seconds >= OWN_LANGUAGE_SECONDS and max(own.values()) >= OWN_LANGUAGE_CHANCE
+            languages.append(list(dict.fromkeys([*likely, usual] if is_sure else [usual, *likely])))
+        return languages
 
-    def _words(self, result: Any, tokenizer: Tokenizer, encoded: StorageView, seconds: float) -> list[Word]:
+    def _words(self, result: Any, tokenizer: Tokenizer, window: _Encoded) -> list[Word]:
         tokens = before_loop([token for token in result.sequences_ids[0] if token < tokenizer.eot])
         if not tokens or is_invented(result.scores[0], result.no_speech_prob):
             return []
-        frames = round(seconds * self._model.frames_per_second)
-        (found,) = self._model.find_alignment(tokenizer, [tokens], encoded, frames)
+        frames = round(window.seconds * self._model.frames_per_second)
+        (found,) = self._model.find_alignment(tokenizer, [tokens], window.view, frames)
         return [
             Word(each["word"], Span(float(each["start"]), float(each["end"])), float(each["probability"]))
             for each in found

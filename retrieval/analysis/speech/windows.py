@@ -37,10 +37,10 @@ class Window:
         return [part for part in parts if part.seconds > 0]
 
 
-def pack(speech: Iterable[Span], soundtrack: Soundtrack) -> Iterator[Window]:
+def pack(speech: Iterable[Span], soundtrack: Soundtrack, seconds: float = WINDOW_SECONDS) -> Iterator[Window]:
     pieces: list[Span] = []
     for span in speech:
-        while span.seconds > (room := WINDOW_SECONDS - Window((*pieces,)).seconds):
+        while span.seconds > (room := seconds - Window((*pieces,)).seconds):
             # Near the end of a window, the pause before this speech is the best place to stop.
             if room > CUT_REACH_SECONDS:
                 end = span.start + room

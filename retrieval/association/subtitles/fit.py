@@ -30,8 +30,10 @@ SILENCE_SECONDS = 1.0
 # Silence is this much rarer under a subtitle than elsewhere. Neighbouring seconds say much the same, so
 # each counts as part of an observation.
 SILENCE_UNDER_WORDS, WEIGHT_PER_SECOND = 0.2, 0.7
-# How often the words of one label seem to be in two voices, even at the right lag.
-VOICE_ERROR = 0.15
+# How often the voices contradict the labels even at the right lag.
+VOICE_ERROR = 0.05
+# How often they agree by chance is counted over all lags, with this many more at which it is a toss-up.
+EVEN_CHANCE_LAGS = 30
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Fit:
     def __init__(self, turns: Sequence[Turn], shots: Sequence[Shot], seconds: float) -> None:
         self._times = np.arange(-LAGS[-1], seconds + LAGS[-1], STEP, dtype=np.float64)
         inside = (self._times >= 0) & (self._times < seconds + STEP)
-        self._voices = _Voices(turns)
+        self._voices, self._seconds = _Voices(turns), seconds
         density = self._boundaries(turns, shots)
         self._density = density / max(float(density[inside].mean()), 1e-9)
 
@@ -65,12 +67,15 @@ class Fit:
         on_boundary = 1 - share + share * np.interp(start, self._times, self._density)
         return np.asarray(after - before + np.log(on_boundary))
 
-    def of_same_voice(self, first: Words, second: Words) -> Array:
-        """One speaker's words should be in one voice."""
-        ours, theirs = (self._voices.at(words.span.middle - LAGS) for words in (first, second))
-        alike = VOICE_ERROR + (1 - 2 * VOICE_ERROR) * (1 - self._voices.difference(ours, theirs))
-        alike = gaussian_filter1d(alike, SPREADS[0] / STEP)
-        return np.asarray(np.log(alike / alike.mean()))
+    def of_voices(self, first: float, second: float, same: bool) -> Array:
+        """At two moments of the subtitles, one speaker's words should be in one voice, and two's in two."""
+        ours, theirs = (self._voices.at(time - LAGS) for time in (first, second))
+        difference = self._voices.difference(ours, theirs)
+        agrees = VOICE_ERROR + (1 - 2 * VOICE_ERROR) * (1 - difference if same else difference)
+        agrees = gaussian_filter1d(agrees, SPREADS[0] / STEP)
+        inside = (min(first, second) >= LAGS) & (max(first, second) - LAGS <= self._seconds)
+        chance = (agrees[inside].sum() + EVEN_CHANCE_LAGS / 2) / (inside.sum() + EVEN_CHANCE_LAGS)
+        return np.where(inside, np.log(agrees / chance), 0.0)
 
     def _boundaries(self, turns: Sequence[Turn], shots: Sequence[Shot]) -> Array:
         """How strongly each moment looks like the start of a new speaker."""
@@ -94,8 +99,9 @@ class _Voices:
         }
         size = max((len(voice.vector) for voice in voices.values()), default=0)
         self._vectors = np.zeros((len(turns) + 1, size), np.float32)
-        for place, voice in voices.items():
-            self._vectors[place] = voice.vector
+        for place in range(len(turns)):
+            # A turn that was not described goes on in the voice before it.
+            self._vectors[place] = voices[place].vector if place in voices else self._vectors[place - 1]
         # Experts differ in scale, so voices are judged by the range among neighbours in this programme.
         likeness = (self._vectors[:-1] * self._vectors[1:]).sum(axis=1)
         self._strangers, self._same = (float(np.quantile(likeness, q)) if turns else 0.0 for q in (0.2, 0.9))

@@ -4,7 +4,7 @@ A hidden Markov model lets the lag drift and jump from one half minute to the ne
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -19,11 +19,13 @@ BLOCK_SECONDS = 30.0
 DRIFT_SECONDS, JUMP_CHANCE = 0.3, 0.02
 # The chance that subtitles were made for another cut of the programme and fit at no lag, and that this
 # changes from one block to the next.
-MISFIT_CHANCE, MISFIT_CHANGE = 0.03, 0.002
+MISFIT_CHANCE, MISFIT_CHANGE = 0.1, 0.002
 # A recognised sentence that is found in the subtitles gives their lag to about this, at these odds.
 FOUND_SPREAD, FOUND_ODDS = 0.6, 10_000.0
 # The log-odds against them for each letter of one that is missing. Edited subtitles do leave some out.
 MISSING_LETTER = 0.04
+# A speech this long can be checked for a change of voice within it.
+TWO_LOOKS_SECONDS = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,13 +77,25 @@ def _by_words(comparison: Comparison) -> Iterator[tuple[float, Array | float]]:
 
 def _by_sound(words: Sequence[Words], fit: Fit) -> Iterator[tuple[float, Array]]:
     """This carries the lag between samples, and is all there is for a translation or with no recogniser."""
-    last: dict[str, Words] = {}
+    speeches: list[Words] = []
     for each in words:
         yield each.span.start, fit.of_timing(each)
-        if each.speaker and each.changes and each.speaker in last:
-            yield each.span.start, fit.of_same_voice(each, last[each.speaker])
-        if each.speaker:
-            last[each.speaker] = each
+        if each.changes or not speeches:
+            speeches.append(each)
+        elif each.speaker and each.speaker == speeches[-1].speaker:
+            speeches[-1] = replace(speeches[-1], span=Span(speeches[-1].span.start, each.span.end))
+    last: dict[str, Span] = {}
+    for each in speeches:
+        if not each.speaker:
+            continue
+        span = each.span
+        if span.seconds > TWO_LOOKS_SECONDS:
+            yield span.start, fit.of_voices(span.start + span.seconds / 4, span.end - span.seconds / 4, True)
+        if own := last.pop(each.speaker, None):
+            yield span.start, fit.of_voices(span.middle, own.middle, True)
+        if other := next(reversed(last.values()), None):
+            yield span.start, fit.of_voices(span.middle, other.middle, False)
+        last[each.speaker] = span
 
 
 def _smooth(scores: Array) -> Array:

@@ -61,6 +61,8 @@ def subtitles_suffice(evidence: Evidence) -> bool:
     script, comparison = _written(evidence, heard)
     # Where the recogniser is lost, as in a language that it hardly knows, any subtitles are better.
     is_lost = 2 * sum(map(is_clear, heard.cues)) < len(heard.cues)
+    if is_lost:
+        script = replace(script, certainties=(1.0,) * len(script.subtitles))
     had = sum(heard.cues[n].span.seconds for n in _had(heard, script, comparison))
     return (comparison.confirms or is_lost) and had >= SUFFICIENT * sum(
         cue.span.seconds for cue in heard.cues
@@ -159,10 +161,3 @@ def _had(heard: SubtitleTrack, script: Script, comparison: Comparison) -> set[in
     return {each.cue for each in comparison.found} | {
         n for n, span in enumerate(spans) if covered[n] > span.seconds / 2
     }
-
-
-def place_subtitles(
-    tracks: Sequence[SubtitleTrack], recording: Recording, turns: Sequence[Turn], shots: Sequence[Shot]
-) -> tuple[list[Subtitle], list[Mention]]:
-    script = find_script(Evidence(recording, "", (*shots,), turns=(*turns,), subtitles=(*tracks,)))
-    return list(script.subtitles), list(script.mentions)

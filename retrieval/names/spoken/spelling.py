@@ -9,7 +9,7 @@ from retrieval.names.lexicon import Kind, look_up
 
 # The log-odds that a spelling is right: a constant, then a weight for each of `features`.
 # `training/spoken_names.py` fits them.
-WEIGHTS = (-3.44, 2.11, 4.22, 0.49)
+WEIGHTS = (-3.42, 2.12, 4.25, 0.49)
 # A name that was heard this clearly gives way only to another spelling of the same sounds. Robert Hayes's
 # daughter Roberta may well be in the same video.
 CLEAR = 0.75

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from index.records.evidence import Embedding, Recording, Shot, Turn
+from index.records.evidence import Embedding, Evidence, Recording, Shot, Turn
 from index.records.spans import Span
-from retrieval.association.subtitles.placing import place_subtitles, place_turns
+from retrieval.association.subtitles.placing import find_script, place_turns
 from retrieval.sidecars.subtitles.cues import tagged_cue
 from retrieval.sidecars.subtitles.tracks import as_track
 
@@ -42,6 +42,11 @@ def setting(turns, timecode=None):
     return Recording(seconds, timecode=timecode), heard, [Shot(Span(0, seconds), 0)]
 
 
+def place_subtitles(tracks, recording, turns, shots):
+    script = find_script(Evidence(recording, "neural", (*shots,), turns=(*turns,), subtitles=(*tracks,)))
+    return script.subtitles, script.mentions
+
+
 def share_named_right(mentions, turns):
     firm = [mention for mention in mentions if mention.confidence > 0.5]
     right = [m.name == max(turns, key=lambda turn: turn.span.overlap(m.span)).label for m in firm]
@@ -73,6 +78,28 @@ def test_subtitles_may_count_from_the_tapes_timecode(timecode, origin):
     turns = conversation()
     _, mentions = place_subtitles([subtitled(turns, lambda _: origin)], *setting(turns, timecode))
     assert share_named_right(mentions, turns) == 1
+
+
+@pytest.mark.parametrize("timecode", [None, "10:00:00:00"])
+@pytest.mark.parametrize("first", [36000.5, 35998.0])
+def test_a_tapes_label_at_zero_loses_nothing(timecode, first):
+    texts = {0.0: "TAPE 4711 ENG", first: "Good evening.", 36012.0: "We found the lost reels."}
+    track = as_track(tagged_cue(Span(at, at + (4 if at else 0.32)), text) for at, text in texts.items())
+    subtitles, _ = place_subtitles([track], Recording(30.0, timecode=timecode), [], [Shot(Span(0, 30), 0)])
+    assert [each.text for each in subtitles] == ["Good evening.", "We found the lost reels."]
+    assert subtitles[1].span == Span(12, 16)
+
+
+@pytest.mark.parametrize(("labels", "believed"), [("ABABAB", True), ("ABBAAB", False)])
+def test_labels_must_agree_with_the_voices_as_well_as_start_near_a_change(labels, believed):
+    voices = [Embedding("campplus", vector, 1.0) for vector in np.eye(2, dtype=np.float32)]
+    turns = [Turn(Span(2.5 * n, 2.5 * n + 2.5), (voices[n // 2 % 2],)) for n in range(12)]
+    cues = (
+        tagged_cue(Span(5 * n + n % 2, 5 * n + 5), f">> {NAMES['AB'.index(label)].upper()}: Words.")
+        for n, label in enumerate(labels)
+    )
+    _, mentions = place_subtitles([as_track(cues)], *setting(turns))
+    assert (max(mention.confidence for mention in mentions) > 0.5) == believed
 
 
 def test_subtitles_that_name_speakers_are_preferred():
