@@ -3,7 +3,7 @@
     python -m benchmarks.pages LIBRARY [--runs N]
 
 `benchmarks/scale.py` makes a large library. Each time runs from following a link until the view is painted,
-and then until the pictures and the suggestions have come too.
+and then until the pictures, suggestions and charts have come too.
 """
 
 import argparse
@@ -18,6 +18,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.timing import RETRIEVE
 from retrieval import Library
 
+QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # Resolves to the seconds since `began` at which the view was painted, and at which it was complete.
 WATCH = """async (began) => {
   const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -65,10 +66,20 @@ def views(library: Library) -> dict[str, str]:
         "Anchor, page 100": f"people/{anchor.id}?page=100",
         "Anchor, by role, channel and year": f"people/{anchor.id}?{narrow}",
         "Search for the anchor's name": f"search?who={quote(anchor.name or '')}",
+        "Anchor, with a guest": f"people/{anchor.id}?with={guest.id}",
+        "Search of everything, for a name": f"search?q={quote(guest.name or '')}",
+        "Search of everything, for a phrase": "search?q=cost+of+living",
+        "Search of everything, for a common phrase": "search?q=good+evening",
+        "Search for words that are said": "search?says=the+prime+minister",
+        "Search for text on screen": "search?shows=the+prime+minister",
+        "Report, one year": f"report?from={year}&to={year}",
+        "Report, one channel": f"report?channel={channel}",
+        "Report, whole library": "report",
         "Videos": "videos",
-        "Videos by name": f"videos?video=*{quote(video.path.stem)}*",
+        "Videos by name": f"videos?called={quote(video.path.stem)}",
         "Timeline": f"videos/{video.id}",
         "Review queue": "review",
+        "Review queue, the anchor": f"review?named=true&person={anchor.id}",
     }
 
 
@@ -101,7 +112,7 @@ def main() -> None:
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as driver:
         try:
             address = server.stdout.readline().strip()
-            browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+            browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
             page = browser.new_page(viewport={"width": 1360, "height": 860})
             print("| View | Painted, s | Complete, s |\n|---|---|---|")
             report("Opening the page, with the gallery", [load(page, address) for _ in runs])

@@ -1,5 +1,6 @@
 """What someone who browses the library needs besides hits: totals, completions and the sources of names."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -9,12 +10,14 @@ from index.identity.naming import given_names
 from index.identity.people import ID, current, person_by_id, shown_id
 from index.query.ranking import Listed, fleeting_people
 from index.records.answers import Person, Role, Sighting, Video
-from index.records.names import name_key
+from index.records.names import name_key, plain_words
 from index.storage.database import IN_LIST, Database, listed
 from index.storage.videos import video_by_id
 
 # No name has more words than this, and each word is a test on every name.
 MOST_WORDS = 8
+# From this length a word is also found inside another, as Callaghan is in O'Callaghan.
+INNER_LETTERS = 4
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,10 @@ class Overview:
     channels: tuple[str, ...]
     # They are not among the `people`.
     fleeting: int = 0
+    ignored: int = 0
+    # Files that could not be indexed.
+    failed: int = 0
+    last_date: str | None = None
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,13 @@ def overview(db: Database) -> Overview:
     ((videos, seconds),) = db.rows("SELECT count(*), total(seconds) FROM videos")
     shown = Listed(fleeting=False).sql
     ((people, named),) = db.rows(f"SELECT count(*), count(name) FROM people NOT INDEXED WHERE {shown}")
-    return Overview(videos, seconds, people, people - named, tuple(channels), len(fleeting_people(db, None)))
+    return Overview(
+        *(videos, seconds, people, people - named, tuple(channels)),
+        fleeting=len(fleeting_people(db, None)),
+        ignored=db.value("SELECT count(*) FROM people WHERE ignored AND +figures"),
+        failed=db.value("SELECT count(*) FROM failures"),
+        last_date=db.value("SELECT max(date) FROM videos"),
+    )
 
 
 def sightings(db: Database, people: Iterable[int], videos: list[int] | None) -> dict[str, Sighting]:
@@ -65,16 +78,31 @@ def sightings(db: Database, people: Iterable[int], videos: list[int] | None) -> 
 
 
 def complete(db: Database, typed: str, limit: int) -> list[Person]:
-    """Whoever has this id, or a name with words that start as the typed ones do. Longest on screen first."""
+    """Whoever has this id, or a name with words that start as the typed ones do, and then that hold them."""
     if match := ID.fullmatch(typed.strip()):
         found = db.column("SELECT id FROM people WHERE id = ? AND figures", current(db, int(match[1])))
     else:
-        starts = [f" {word}" for word in name_key(typed).split()[:MOST_WORDS]]
-        tests = " AND ".join("instr(' ' || key, ?)" for _ in starts) or "0"
-        sql = f"""SELECT id FROM people WHERE id IN (SELECT person FROM names WHERE {tests}) AND NOT ignored
-                  ORDER BY screen_seconds DESC, speaking_seconds DESC LIMIT ?"""
-        found = db.column(sql, *starts, limit)
+        words = name_key(typed).split()[:MOST_WORDS]
+        starts = [f" {word}" for word in words]
+        parts = [word if len(word) >= INNER_LETTERS or not word.isascii() else f" {word}" for word in words]
+        tests = " AND ".join("instr(' ' || key, ?)" for _ in words) or "0"
+        sql = f"""SELECT id FROM names CROSS JOIN people ON id = person WHERE {tests} AND NOT ignored
+                  GROUP BY id ORDER BY max({tests}) DESC, screen_seconds DESC, speaking_seconds DESC
+                  LIMIT ?"""
+        found = db.column(sql, *parts, *starts, limit)
     return [person_by_id(db, person) for person in found]
+
+
+def videos_called(db: Database, typed: str, among: list[int] | None) -> list[int]:
+    """Those with a file whose name holds each typed word, whatever its case, accents and punctuation."""
+    words, found = plain_words(typed), set()
+    for video, path in db.rows("SELECT video, path FROM files") if words else ():
+        name = os.fsdecode(path).rpartition(os.sep)[2]
+        # The same in effect, and ten times as quick.
+        plain = name.lower().replace("'", "") if name.isascii() else " ".join(plain_words(name))
+        if all(word in plain for word in words):
+            found.add(video)
+    return list(found if among is None else found.intersection(among))
 
 
 def readings(db: Database, person: int, limit: int) -> list[NameSource]:

@@ -20,10 +20,12 @@ from index.records.answers import (
 )
 from index.records.remains import Remains
 from index.records.reports import Report
+from retrieval.api.browsing import Browsing
 from retrieval.api.correcting import Correcting
 from retrieval.api.exporting import Exporting
 from retrieval.api.indexing import Indexing
 from retrieval.api.reporting import Reporting
+from retrieval.api.sharing import Sharing
 from retrieval.batch.settings import Batch, Hooks, Outcome, Status
 from retrieval.exports.editing.clips import Cutting
 from retrieval.options import Options
@@ -35,5 +37,5 @@ __all__ = [
 ]  # fmt: skip
 
 
-class Library(Indexing, Correcting, Exporting, Reporting):
+class Library(Indexing, Correcting, Exporting, Reporting, Browsing, Sharing):
     """One archive's index, for use from one thread. `who` is always a name or a person's id."""

@@ -5,15 +5,28 @@ from pathlib import Path
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, PlainTextResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from index.corrections.conflicts import Conflict
 from retrieval.api import NobodyFound, Options, RetrieveError
-from retrieval.web import downloads, edits, hits, people, pictures, playback, videos
-from retrieval.web.guard import Guard
+from retrieval.web import (
+    downloads,
+    edits,
+    hits,
+    overview,
+    people,
+    photos,
+    pictures,
+    playback,
+    reports,
+    videos,
+)
+from retrieval.web.guard import Guard, is_for_reading
 from retrieval.web.shapes import Problem
+from retrieval.web.wording import for_the_page
 
 # The largest request is a photo, and no camera's JPEG comes near this.
 MAX_BODY_BYTES = 50 * 2**20
@@ -37,7 +50,7 @@ def create_app(folder: Path, options: Options, token: str | None = None) -> Fast
         },
     )
     app.state.folder, app.state.options = folder, options
-    for routes in (people, hits, videos, pictures, playback, edits, downloads):
+    for routes in (overview, people, photos, hits, videos, pictures, playback, reports, edits, downloads):
         app.include_router(routes.router, prefix="/api")
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(RequestBodyLimitMiddleware, MAX_BODY_BYTES)
@@ -46,12 +59,16 @@ def create_app(folder: Path, options: Options, token: str | None = None) -> Fast
 
 
 async def _explain(_: Request, error: RetrieveError) -> JSONResponse:
+    if isinstance(error, Conflict):
+        return _problem(409, str(error))
     if isinstance(error, NobodyFound):
-        return _problem(404, str(error), *error.choices)
-    return _problem(400, str(error))
+        return _problem(404, for_the_page(str(error)), *error.choices)
+    return _problem(400, for_the_page(str(error)))
 
 
-async def _refuse(_: Request, error: HTTPException) -> JSONResponse:
+async def _refuse(request: Request, error: HTTPException) -> Response:
+    if is_for_reading(request):
+        return PlainTextResponse(error.detail, error.status_code)
     return _problem(error.status_code, error.detail)
 
 

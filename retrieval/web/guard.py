@@ -7,13 +7,13 @@ from ipaddress import ip_address
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' data:; "
-    "media-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    "require-trusted-types-for 'script'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src 'self' data: blob:; media-src 'self' blob:; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
@@ -53,10 +53,10 @@ class Guard:
     def _intercept(self, request: Request) -> Response | None:
         host = _HOST.fullmatch(request.headers.get("host", "").lower())
         if not host or not (self.token or is_loopback(host["bracketed"] or host["plain"])):
-            return _refusal(403, "This server answers only to localhost. To share it, start it with --host.")
+            return _refusal(request, 403, "This server is not shared. It answers only to localhost.")
         opens_page = request.method == "GET" and request.scope["path"] == "/"
         if _from_elsewhere(request, host[0]) and not opens_page:
-            return _refusal(403, "Another site may not use this library.")
+            return _refusal(request, 403, "Another site may not use this library.")
         if not self.token:
             return None
         # Browsers share cookies between ports.
@@ -68,7 +68,7 @@ class Guard:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         if self._is_token(bearer) or self._is_token(request.cookies.get(cookie, "")):
             return None
-        return _refusal(401, "A token is needed. Open the whole address that `retrieve serve` printed.")
+        return _refusal(request, 401, "A token is needed. Open the whole address that the server printed.")
 
     def _is_token(self, offered: str) -> bool:
         return hmac.compare_digest(offered.encode(), (self.token or "").encode())
@@ -81,5 +81,13 @@ def _from_elsewhere(request: Request, host: str) -> bool:
     return origin not in (f"http://{host}", f"https://{host}") or site not in ("none", "same-origin")
 
 
-def _refusal(status: int, detail: str) -> Response:
-    return JSONResponse({"detail": detail}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
+def is_for_reading(request: Request) -> bool:
+    """Whether a browser will show the answer as it is."""
+    return request.headers.get("accept", "").startswith("text/html")
+
+
+def _refusal(request: Request, status: int, detail: str) -> Response:
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    if is_for_reading(request):
+        return PlainTextResponse(detail, status, headers)
+    return JSONResponse({"detail": detail}, status, headers)

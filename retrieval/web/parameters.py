@@ -7,7 +7,8 @@ from fastapi import Depends, HTTPException, Path, Request
 from fastapi import Query as Parameter
 
 from index.query.scope import period
-from retrieval.api import Library, Order, Query, RetrieveError, Role, Scope, Video
+from retrieval.api import Library, NobodyFound, Order, Query, RetrieveError, Role, Scope, Video
+from retrieval.web.wording import for_the_page
 
 MOST_PER_PAGE = 500
 # Larger numbers are no id, offset or time, and SQLite refuses some of them.
@@ -15,6 +16,7 @@ LARGEST = 2**31
 LONGEST_TEXT = 500
 
 Words = Annotated[str | None, Parameter(max_length=LONGEST_TEXT)]
+Groups = Annotated[str, Parameter(max_length=LONGEST_TEXT, description="As in `retrieve report --by`.")]
 Seconds = Annotated[float, Parameter(ge=0, le=LARGEST)]
 
 
@@ -51,7 +53,8 @@ OneVideo = Annotated[Video, Depends(_video)]
 InScope = Annotated[Scope, Depends(_scope)]
 
 
-async def _query(
+def _query(
+    library: Closed,
     scope: InScope,
     role: Annotated[tuple[Role, ...], Parameter()] = (),
     together_with: Annotated[tuple[str, ...], Parameter(alias="with")] = (),
@@ -61,6 +64,13 @@ async def _query(
     min_score: Annotated[float, Parameter(ge=0, le=1)] = 0,
     sort: Order = Order.SCORE,
 ) -> Query:
+    # Otherwise this would be taken for the failure to find whoever is searched for.
+    with library:
+        for who in together_with:
+            try:
+                library.query(who, Query(limit=1))
+            except NobodyFound as error:
+                raise HTTPException(422, for_the_page(str(error))) from error
     return Query(role, together_with, says, scope, min_seconds, min_score, sort, shows=shows)
 
 

@@ -1,24 +1,20 @@
 """Routes that find and describe people."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from threading import Lock
 from typing import Annotated, Self
 
-from fastapi import APIRouter, Body, Request
-from pydantic import BaseModel
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
 
 from index.query import browsing
-from retrieval.api import RetrieveError
-from retrieval.web.parameters import Closed, InScope, Paged, Words
-from retrieval.web.shapes import Page, Person, Video
+from index.query.appearances import COMPANY_VIDEOS, Year
+from retrieval import api
+from retrieval.web.parameters import MOST_PER_PAGE, Closed, InScope, Paged, Words
+from retrieval.web.shapes import Page, Person, Text, Video
 
 # As many as are taken in at a glance.
-MOST_COMPLETIONS, MOST_READINGS = 7, 3
+MOST_COMPLETIONS, MOST_READINGS, MOST_COMPANIONS = 7, 3, 8
 
 router = APIRouter(tags=["people"])
-# The face models are loaded once and serve one thread at a time.
-_describing = Lock()
 
 
 class NameSource(BaseModel):
@@ -36,60 +32,93 @@ class NameSource(BaseModel):
 
 class Profile(Person):
     readings: list[NameSource]
+    ignored_by: int | None = Field(description="The edit to undo, for them to be shown again.")
+
+
+class SuggestedName(NameSource):
+    end: float
+    box: tuple[float, float, float, float] | None = Field(description="Where the caption is.")
+    words: Text | None = Field(description="What is said.")
 
 
 class Suggestions(BaseModel):
     names: list[str]
+    sources: list[SuggestedName] = Field(description="Where those names come from.")
     merges: list[Person]
 
 
-@router.get("/library")
-def overview(library: Closed) -> browsing.Overview:
-    """How much is indexed, and from which channels."""
-    with library:
-        return library.overview()
+class Companion(Person):
+    shots: int
+
+
+class Appearances(BaseModel):
+    years: list[Year]
+    company: list[Companion]
+    company_videos: int = Field(description="Company is counted in this many of their videos at most.")
 
 
 @router.get("/people")
-def list_people(library: Closed, scope: InScope, page: Paged, named: bool | None = None) -> Page[Person]:
+def list_people(
+    library: Closed,
+    scope: InScope,
+    page: Paged,
+    named: bool | None = None,
+    fleeting: bool = False,
+    ignored: bool = False,
+) -> Page[Person]:
     """Longest on screen first, as `retrieve people` lists them."""
     with library:
-        found = library.people(scope, named, page.fetched, page.offset, fleeting=False)
-    return Page[Person].of(map(Person.of, found), page.limit)
+        found = library.people(scope, named, page.fetched, page.offset, fleeting, ignored)
+        return Page[Person].of((Person.of(library, person) for person in found), page.limit)
 
 
 @router.get("/completions")
-def complete(library: Closed, typed: Words = None) -> list[Person]:
-    """People whose name or alias starts with what has been typed, in any word order."""
-    with library:
-        return list(map(Person.of, library.completions(typed or "", MOST_COMPLETIONS)))
-
-
-@router.post("/photo")
-def search_by_photo(
-    library: Closed, request: Request, photo: Annotated[bytes, Body(media_type="application/octet-stream")]
+def complete(
+    library: Closed,
+    typed: Words = None,
+    limit: Annotated[int, Query(ge=1, le=MOST_PER_PAGE)] = MOST_COMPLETIONS,
 ) -> list[Person]:
-    """Whoever is in the photo, as `retrieve query --face` decides. The photo is not kept."""
-    with library, _describing, TemporaryDirectory() as folder:
-        path = Path(folder, "photo")
-        path.write_bytes(photo)
-        try:
-            return list(map(Person.of, library.people_in_photo(path, request.app.state.options)))
-        except RetrieveError as error:
-            raise RetrieveError(str(error).replace(str(path), "This photo")) from error
+    """People whose name or alias holds what has been typed, in any word order."""
+    with library:
+        return [Person.of(library, person) for person in library.completions(typed or "", limit)]
 
 
 @router.get("/people/{who}")
-def get_person(library: Closed, who: str) -> Profile:
-    """A person, by id or name, with the evidence for their name."""
+def get_person(library: Closed, who: str, scope: InScope) -> Profile:
+    """A person, by id or name, with their time within the filters and the evidence for their name."""
     with library:
-        person, readings = library.person(who), library.readings(who, MOST_READINGS)
-    return Profile(**dict(Person.of(person)), readings=list(map(NameSource.of, readings)))
+        person = library.within(library.person(who), scope)
+        readings = list(map(NameSource.of, library.readings(person.id, MOST_READINGS)))
+        return Profile.of(library, person, readings=readings, ignored_by=library.ignoring_edit(person))
 
 
 @router.get("/people/{who}/suggestions")
 def suggest(library: Closed, who: str) -> Suggestions:
     """What they might be called and who else they might be, likeliest first."""
     with library:
-        found = library.suggestions(who)
-    return Suggestions(names=list(found.names), merges=list(map(Person.of, found.merges)))
+        person, found = library.person(who), library.suggestions(who)
+        return Suggestions(
+            names=list(found.names),
+            sources=[source for name in found.names if (source := _source(library, person, name))],
+            merges=[Person.of(library, other) for other in found.merges],
+        )
+
+
+@router.get("/people/{who}/appearances")
+def appearances(library: Closed, who: str, scope: InScope) -> Appearances:
+    """Their time in each year, and whoever shares most shots with them."""
+    with library:
+        person = library.person(who)
+        company = library.company(person, MOST_COMPANIONS, scope)
+        return Appearances(
+            years=library.years(person, scope),
+            company=[Companion.of(library, each.person, shots=each.shots) for each in company],
+            company_videos=COMPANY_VIDEOS,
+        )
+
+
+def _source(library: api.Library, person: api.Person, name: str) -> SuggestedName | None:
+    if not (found := library.source_of(person, name)):
+        return None
+    place = {"video": Video.of(found.video), "time": found.span.start, "end": found.span.end}
+    return SuggestedName.model_validate(vars(found) | place | {"confidence": found.probability})

@@ -73,36 +73,57 @@ def get_stretch(library: Closed, video: OneVideo, start: Seconds, end: Seconds) 
         return Response(stretch.read_bytes(), media_type="video/mp4")
 
 
+@router.get("/videos/{video}/still", response_class=Response)
+def get_still(library: Closed, video: OneVideo, time: Seconds) -> Response:
+    """The frame at this time, as a small JPEG. A hit's box belongs to the frame at its middle."""
+    from retrieval.exports.footage import still_at
+
+    if not any(span.start <= time < span.end for span in video.lost):
+        present = replace(video, path=_file_of(library, video))
+        if jpeg := still_at(present, time):
+            return Response(jpeg, media_type="image/jpeg")
+    raise HTTPException(404, "There is no picture at this time.")
+
+
 @router.get("/videos/{video}/faces")
-def list_faces(library: Closed, video: OneVideo, start: Seconds, end: Seconds) -> list[Face]:
-    """How each face moves, for the hits that overlap this time."""
+def list_faces(
+    library: Closed, video: OneVideo, start: Seconds, end: Seconds, unseen: bool = False
+) -> list[Face]:
+    """How each face moves in this time. With `unseen`, those who are only heard come too, with no path."""
     with library:
         analysis = library.analysis(video)
+    hits = [hit for hit in analysis.hits if hit.span.overlap(Span(start, end))]
     return [
         _face(hit, analysis.evidence.tracks[track])
-        for hit in analysis.hits
-        if hit.box and hit.span.overlap(Span(start, end))
+        for hit in hits
+        if hit.box
         for track in analysis.programme.figures[hit.face_figure].tracks
         if analysis.evidence.tracks[track].span.overlap(hit.span)
-    ]
+    ] + [_face(hit, None) for hit in hits if unseen and not hit.box]
 
 
-def _face(hit: Hit, track: "Track") -> Face:
+def _face(hit: Hit, track: "Track | None") -> Face:
     assert hit.person and hit.role
-    span = hit.span.within(track.span)
-    times = [span.start, *(time for time in track.times.tolist() if span.start < time < span.end), span.end]
-    path = [(time, *track.box_at(time)) for time in times]
+    span, path = hit.span.within(track.span) if track else hit.span, []
+    if track:
+        between = (time for time in track.times.tolist() if span.start < time < span.end)
+        path = [(time, *track.box_at(time)) for time in (span.start, *between, span.end)]
     return Face(person=hit.person, name=hit.name, role=hit.role, start=span.start, end=span.end, path=path)
 
 
-def _file_of(library: Library, video: Video) -> Path:
+def present_copy(library: Library, video: Video) -> Path | None:
     """A copy that is still as it was indexed. Whatever has since taken its place is not served."""
-    with library:
-        copies = library.copies(video)
-    for path, stamp in copies.items():
+    for path, stamp in library.copies(video).items():
         with suppress(RetrieveError):
             if stamp_of(path)[1] == stamp:
                 return path
+    return None
+
+
+def _file_of(library: Library, video: Video) -> Path:
+    with library:
+        if path := present_copy(library, video):
+            return path
     raise HTTPException(
         404, f"{video.path} is offline or has changed. Connect its drive, or index it where it is now."
     )

@@ -42,8 +42,8 @@ def address_of(bound: str, port: int, token: str | None) -> str:
 
 
 def _import_ahead() -> None:
-    """Suggestions need FAISS and playing needs PyAV. Each takes longer to import than a view may."""
-    for module in ("index.identity.linking", "retrieval.media.container"):
+    """Suggestions need FAISS and stills need PyAV. Each takes longer to import than a view may."""
+    for module in ("index.identity.linking", "index.query.reporting", "retrieval.exports.footage"):
         import_module(module)
 
 

@@ -1,5 +1,6 @@
 """The API's answers. They have the fields of the commands' JSON, and the ids that routes take."""
 
+from base64 import b64encode
 from collections.abc import Iterable
 from typing import Annotated, Generic, Self, TypeVar
 
@@ -11,6 +12,10 @@ from retrieval.exports.fields import edit_fields, hit_fields, person_fields, vid
 Item = TypeVar("Item")
 # A file's name need not be valid Unicode, but JSON must be.
 Text = Annotated[str, BeforeValidator(lambda text: str(text).encode(errors="replace").decode())]
+
+
+def data_address(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
 
 
 class Problem(BaseModel):
@@ -37,10 +42,13 @@ class Person(BaseModel):
     videos: int
     screen_seconds: float
     speaking_seconds: float
+    ignored: bool
+    revision: int = Field(description="Changes whenever a user says who they are.")
 
     @classmethod
-    def of(cls, person: api.Person) -> Self:
-        return cls(**person_fields(person))
+    def of(cls, library: api.Library, person: api.Person, **more: object) -> Self:
+        state = {"ignored": person.ignored, "revision": library.revision(person)}
+        return cls.model_validate(person_fields(person) | state | more)
 
 
 class Broadcast(BaseModel):
@@ -60,8 +68,9 @@ class Video(Broadcast):
     lost: list[tuple[float, float]] = Field(description="Stretches that could not be decoded.")
 
     @classmethod
-    def of(cls, video: api.Video) -> Self:
-        return cls(**video_fields(video), video_id=video.id, width=video.width, height=video.height)
+    def of(cls, video: api.Video, **more: object) -> Self:
+        own = {"video_id": video.id, "width": video.width, "height": video.height}
+        return cls.model_validate(video_fields(video) | own | more)
 
 
 class Reason(BaseModel):
@@ -92,13 +101,17 @@ class Hit(Broadcast):
     timecode: str | None
     still: bool
     says: str | None = None
+    shows: str | None = None
     quotes: list[Quote] = []
+    lost: list[tuple[float, float]] = Field(description="Stretches of the video that could not be decoded.")
 
     @classmethod
     def of(cls, hit: api.Hit) -> Self:
         video = hit.video
-        return cls(
-            **hit_fields(hit), number=hit.number, video_id=video.id, width=video.width, height=video.height
+        own = {"video_id": video.id, "width": video.width, "height": video.height}
+        lost = [(span.start, span.end) for span in video.lost]
+        return cls.model_validate(
+            hit_fields(hit) | own | {"number": hit.number, "shows": hit.shows, "lost": lost}
         )
 
 
@@ -108,6 +121,7 @@ class Edit(BaseModel):
     made: str
     person: str | None
     names: list[str]
+    detail: Text | None
 
     @classmethod
     def of(cls, edit: api.Edit) -> Self:

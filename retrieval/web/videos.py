@@ -6,15 +6,23 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from retrieval.api import Role
-from retrieval.web.parameters import Closed, InScope, OneVideo, Paged
-from retrieval.web.shapes import Page, Person, Text, Video
+from retrieval.exports.documents.owners import speaker_names
+from retrieval.exports.documents.transcript import utterances
+from retrieval.web.parameters import Closed, InScope, OneVideo, Paged, Words
+from retrieval.web.playback import present_copy
+from retrieval.web.shapes import Page, Person, Quote, Text, Video
+from retrieval.web.wording import for_the_page
 
 router = APIRouter(tags=["videos"])
 
 
+class Listed(Video):
+    offline: bool = Field(description="Whether its file has gone or changed.")
+
+
 class Failure(BaseModel):
     video: Text
-    error: str
+    error: Text
 
 
 class Lane(Person):
@@ -25,11 +33,18 @@ class Timeline(Video):
     lanes: list[Lane]
 
 
+class Utterance(Quote):
+    person: str | None
+
+
 @router.get("/videos")
-def list_videos(library: Closed, scope: InScope, page: Paged) -> Page[Video]:
+def list_videos(library: Closed, scope: InScope, page: Paged, called: Words = None) -> Page[Listed]:
+    """With `called`, those whose file name holds each of its words."""
+    wanted = scope, page.fetched, page.offset
     with library:
-        found = library.videos(scope, page.fetched, page.offset)
-    return Page[Video].of(map(Video.of, found), page.limit)
+        found = library.videos_called(called, *wanted) if called else library.videos(*wanted)
+        listed = (Listed.of(video, offline=not present_copy(library, video)) for video in found)
+        return Page[Listed].of(listed, page.limit)
 
 
 @router.get("/failures")
@@ -37,17 +52,28 @@ def list_failures(library: Closed, page: Paged) -> Page[Failure]:
     """The files that could not be indexed, and why."""
     with library:
         found = library.failures()[page.offset : page.offset + page.fetched]
-    return Page[Failure].of((Failure(video=str(each.path), error=each.reason) for each in found), page.limit)
+    failures = (Failure(video=str(each.path), error=for_the_page(each.reason, each.path)) for each in found)
+    return Page[Failure].of(failures, page.limit)
 
 
 @router.get("/videos/{video}")
 def get_timeline(library: Closed, video: OneVideo) -> Timeline:
     """A video with a lane for each person, longest on screen first."""
-    with library:
-        people, hits = library.people_in([video]), library.hits_in(video)
     stretches = defaultdict(list)
-    for hit in hits:
-        assert hit.role
-        stretches[hit.person].append((hit.span.start, hit.span.end, hit.role))
-    lanes = [Lane(**dict(Person.of(person)), hits=stretches[person.id]) for person in people]
-    return Timeline(**dict(Video.of(video)), lanes=lanes)
+    with library:
+        for hit in library.hits_in(video):
+            stretches[hit.person].append((hit.span.start, hit.span.end, hit.role))
+        lanes = [Lane.of(library, each, hits=stretches[each.id]) for each in library.people_in([video])]
+    return Timeline.of(video, lanes=lanes)
+
+
+@router.get("/videos/{video}/transcript")
+def get_transcript(library: Closed, video: OneVideo) -> list[Utterance]:
+    """Its subtitles or recognised words, in order of time, each with its speaker."""
+    with library:
+        analysis = library.analysis(video)
+    ids = {name: person for person, name in speaker_names(analysis.hits).items()}
+    return [
+        Utterance(start=span.start, end=span.end, text=text, person=ids.get(speaker))
+        for span, speaker, text in utterances(analysis)
+    ]

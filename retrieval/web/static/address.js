@@ -29,8 +29,17 @@ export function go(address, { replace = false } = {}) {
   dispatchEvent(new Event("navigated"));
 }
 
-/** Draw the view again, because the library has changed. */
-export function reload(address = altered({ play: null })) {
+/** The present address without what the dialog is playing. */
+export const viewAddress = () => altered({ play: null, at: null });
+
+/** Keep something that has already happened on the page in the address. */
+export function note(changes) {
+  history.replaceState(null, "", altered(changes));
+  dispatchEvent(new Event("noted"));
+}
+
+/** Draw the view again, because the library has changed. `done` says that the user's own edit changed it. */
+export function reload({ address = viewAddress(), done = false } = {}) {
   history.replaceState(null, "", address);
-  dispatchEvent(new Event("edited"));
+  dispatchEvent(new CustomEvent("edited", { detail: { done } }));
 }

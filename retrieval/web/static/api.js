@@ -9,11 +9,12 @@ export const url = (path, params = {}) => {
 
 export async function request(address, options) {
   const response = await fetch(address, options).catch(() => {
-    throw new Error("The server does not answer. Is `retrieve serve` still running?");
+    throw new Error("The server does not answer. It may have been stopped.");
   });
   if (response.ok) return response;
   const { detail, choices = [] } = await response.json().catch(() => ({}));
-  const message = detail ?? `The server answered: ${response.statusText || response.status}.`;
+  const message =
+    detail ?? (response.status === 413 ? "That file is too large." : "Something went wrong on the server.");
   throw Object.assign(new Error(message), { status: response.status, choices });
 }
 
@@ -26,15 +27,15 @@ export async function post(path, content = {}) {
   return (await request(url(path), { method: "POST", headers, body })).json();
 }
 
-let totals;
+let totals = {};
 
-/** The library's totals and channels, asked for again only when they may have changed. */
-export function library() {
-  totals ??= get("library").catch((error) => {
-    totals = null;
-    throw error;
-  });
-  return totals;
+/** The library's totals and channels, added up again only when it has changed. */
+export async function library() {
+  const state = await get("state");
+  if (state !== totals.state) {
+    const answer = get("library").then((facts) => ({ ...facts, state }));
+    totals = { state, answer };
+    answer.catch(() => (totals = {}));
+  }
+  return totals.answer;
 }
-
-for (const event of ["edited", "focus"]) addEventListener(event, () => (totals = null));

@@ -8,8 +8,8 @@ const PAUSE_MS = 70;
 let made = 0;
 
 /**
- * `choicesFor(text)` resolves to `[{content, choose}]`. Returns the list. Enter takes the marked choice, or
- * with none marked submits the field's form.
+ * `choicesFor(text)` resolves to `[{content, choose}]`. Returns the list. Submitting the field's form, by
+ * Enter or by its button, takes the marked choice if there is one.
  */
 export function combobox(input, choicesFor, { markFirst = false } = {}) {
   const list = h("ul.choices", {
@@ -18,7 +18,7 @@ export function combobox(input, choicesFor, { markFirst = false } = {}) {
     onmousedown: (event) => event.preventDefault(),
   });
   let marked = -1;
-  let timer;
+  let timer, typedFor;
 
   function mark(position) {
     marked = position;
@@ -41,7 +41,10 @@ export function combobox(input, choicesFor, { markFirst = false } = {}) {
     const typed = input.value;
     // Without suggestions the field still works, and submitting it reports what is wrong.
     const choices = await choicesFor(typed.trim()).catch(() => []);
-    if (typed === input.value) show(choices);
+    if (typed !== input.value) return;
+    typedFor = typed;
+    list.ariaBusy = null;
+    show(choices);
   }
 
   Object.assign(input, {
@@ -51,20 +54,31 @@ export function combobox(input, choicesFor, { markFirst = false } = {}) {
     spellcheck: false,
   });
   input.setAttribute("aria-controls", list.id);
-  input.addEventListener("focus", update);
+  input.addEventListener("focus", () => typedFor === input.value || update());
   input.addEventListener("input", () => {
     mark(-1);
+    list.ariaBusy = true;
     clearTimeout(timer);
     timer = setTimeout(update, PAUSE_MS);
   });
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const places = list.children.length + 1;
-    if (event.isComposing) return;
-    if (step) mark(((marked + 1 + step + places) % places) - 1);
-    else if (event.key === "Enter" && marked >= 0) list.children[marked].click();
-    else return;
+    if (event.isComposing || !step) return;
+    mark(((marked + 1 + step + places) % places) - 1);
     event.preventDefault();
   });
   return list;
 }
+
+addEventListener(
+  "submit",
+  (event) => {
+    const marked = event.target.querySelector("[role=option][aria-selected=true]");
+    if (!marked) return;
+    event.preventDefault();
+    event.stopPropagation();
+    marked.click();
+  },
+  { capture: true },
+);

@@ -25,17 +25,25 @@ const ICONS = {
   merge: "M6 4c0 7 6 6 6 12v4M18 4c0 7-6 6-6 12",
   download: "M12 4v11M7 10l5 5 5-5M5 20h14",
   check: "M5 12l5 5 9-10",
+  hide: "M3 12c5-8 13-8 18 0c-5 8-13 8-18 0M4 4l16 16",
+  text: "M5 7V5h14v2M12 5v14M9 19h6",
   warning: "M12 4l9 16H3zM12 10v4M12 17h.1",
 };
 
-/** `h("a.card", {href, onclick}, "text", child)`. Children that are false, null or empty are left out. */
+/**
+ * `h("a.card", {href, onclick}, "text", child)`. Children that are false, null or empty are left out. An `href`
+ * that depends on the address is a function, since leaving a field can change the address in mid-click.
+ */
 export function h(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag);
   if (classes.length) node.classList.add(...classes);
   for (const [name, value] of Object.entries(rest[0]?.constructor === Object ? rest.shift() : {})) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else if (name === "style") Object.assign(node.style, value);
+    else if (typeof value === "function") {
+      node[name] = value();
+      node.addEventListener("click", () => (node[name] = value()));
+    } else if (name === "style") Object.assign(node.style, value);
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
   }
   return fill(node, rest);
@@ -86,6 +94,9 @@ export function openDialog(kind, label, ...children) {
   dialog.showModal();
   return dialog;
 }
+
+export const button = (label, onclick, symbol) =>
+  h("button", { type: "button", onclick }, symbol && icon(symbol), label);
 
 export const percent = (share) => `${share * 100}%`;
 

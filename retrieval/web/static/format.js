@@ -26,6 +26,16 @@ export const nameOf = (person) => person.name ?? (person.person ? `Unnamed ${per
 export const fileName = (video) => video.video.split(/[\\/]/).pop();
 export const broadcast = (video) => dotted(video.date, video.channel, video.programme);
 
+export const hitKey = (hit) => `${hit.video_id}-${hit.number}`;
+
+/** When the words that were searched for come, or else the hit starts. */
+export function foundAt(hit) {
+  const [quote = hit] = hit.quotes;
+  return hit.shows ? Math.max(quote.start, hit.start) : quote.start;
+}
+
+export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
+
 export const presence = (person) =>
   person.screen_seconds
     ? `${duration(person.screen_seconds)} on screen`

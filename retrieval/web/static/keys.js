@@ -3,15 +3,19 @@
 import { h, openDialog } from "./dom.js";
 
 const HELP = {
-  Anywhere: { "/": "Search", "Ctrl Z": "Undo the latest edit", "?": "Show these keys" },
+  Anywhere: { "/": "Search", "Ctrl Z": "Undo your latest edit", "?": "Show these keys" },
   "A person, or the review queue": {
     N: "Name",
+    E: "Edit aliases, description and id",
     M: "Merge with someone",
+    I: "Ignore",
+    S: "Select in the queue, to merge or ignore several",
     "1 – 6": "Accept a suggestion",
     "J K": "Next or previous in the queue",
     "← →": "Choose a hit",
     Enter: "Play it",
     X: "Not this person",
+    R: "Correct its role",
   },
   Playing: {
     Space: "Play or pause",
@@ -36,8 +40,11 @@ export async function holdingKeys(work) {
   }
 }
 
+/** After a refusal, what was typed ahead is no longer about whom it was meant for. */
+export const dropHeldKeys = () => (held.length = 0);
+
 const typing = () =>
-  document.activeElement.matches("input:not([type=range], [type=checkbox], [type=radio]), select");
+  document.activeElement.matches("input:not([type=range], [type=checkbox], [type=radio]), select, textarea");
 
 function press(key) {
   const top = [...document.querySelectorAll("dialog[open]")].pop() ?? document;
@@ -51,7 +58,8 @@ function press(key) {
 
 function replay(key) {
   const input = document.activeElement;
-  if (key === "Enter") return typing() ? input.form?.requestSubmit() : input.closest(".hit > a")?.click();
+  if (key === "Enter")
+    return typing() ? input.form?.requestSubmit() : input.closest(".hit > a, .sheet button")?.click();
   if (!typing()) return press(key.toLowerCase());
   if (key === "Backspace") input.value = input.value.slice(0, -1);
   else if (key.length === 1) input.setRangeText(key, input.selectionStart, input.selectionEnd, "end");
@@ -61,8 +69,8 @@ function replay(key) {
 addEventListener("keydown", (event) => {
   const control = event.ctrlKey || event.metaKey;
   const key = `${control ? "control " : ""}${event.shiftKey && control ? "shift " : ""}${event.key}`;
-  const ownSpace = key === " " && event.target.matches("button, summary");
-  const ownArrow = key.startsWith("Arrow") && event.target.matches("input");
+  const ownSpace = key === " " && event.target.matches("button, summary, [type=checkbox]");
+  const ownArrow = key.startsWith("Arrow") && event.target.matches("input:not([type=checkbox])");
   // A dialog whose edit is under way is about to close, so what is typed now is for what comes after it.
   const submitted = changes && event.target.closest(".sheet");
   if (event.defaultPrevented || event.altKey || ((ownSpace || ownArrow || typing()) && !submitted)) return;

@@ -16,7 +16,7 @@ export function toast(message, { action, lasting } = {}) {
   if (!lasting) timer = setTimeout(hideToast, TOAST_MS + LETTER_MS * message.length);
 }
 
-function hideToast() {
+export function hideToast() {
   clearTimeout(timer);
   document.getElementById("toast").togglePopover(false);
 }
@@ -31,10 +31,10 @@ export const state = (symbol, heading, ...rest) =>
     rest.map((part) => (typeof part === "string" ? h("p", part) : part)),
   );
 
-export const emptyLibrary = () =>
+export const emptyLibrary = ({ command }) =>
   state(
     "film",
     "Nothing is indexed yet",
-    "Index some videos in a terminal, then come back to this page.",
-    h("code", "retrieve index FOLDER"),
+    "Index some videos in a terminal. They will appear here.",
+    h("code", command),
   );

@@ -2,6 +2,7 @@
 
 import { get } from "./api.js";
 import { h } from "./dom.js";
+import { awaited } from "./later.js";
 
 // Keeps the request's address short.
 const MOST_AT_ONCE = 120;
@@ -15,7 +16,7 @@ export function picture(route, key) {
     batches.set(route, batch);
     queueMicrotask(() => {
       batches.delete(route);
-      load(route, batch);
+      awaited(load(route, batch));
     });
   }
   const image = h("img", { alt: "", onerror: () => image.remove() });

@@ -1,96 +1,68 @@
-// The head of a person's page, which the review queue shares: who they are, why, and what else they might be.
+// The head of a person's page, which the review queue shares: who they are, why, and what can be said of them.
 
-import { link } from "./address.js";
-import { get } from "./api.js";
-import { fill, h, icon, keyButton } from "./dom.js";
-import { askMerge, askName, merge, name } from "./edits.js";
-import { label, personLine, portrait } from "./faces.js";
-import { clock, counted, dotted, duration, fileName, sure } from "./format.js";
-import { complain } from "./notices.js";
+import { button, h, icon, keyButton } from "./dom.js";
+import { stopIgnoring } from "./editing/edits.js";
+import { askDetails, askIgnore, askMerge, askName, askUnname } from "./editing/identities.js";
+import { label, portrait } from "./faces.js";
+import { counted, dotted, duration, sure } from "./format.js";
+import { placeLink, SOURCES, suggestions } from "./suggestions.js";
 
-const SOURCES = {
-  user: "Named by a user as",
-  enrolment: "Enrolled from photos or clips as",
-  caption: "A caption reads",
-  speakers: "A speaker file says",
-  subtitles: "The subtitles say",
-};
-
-function reading(person, { name: text, source, video, time, confidence }) {
-  const place =
-    video &&
-    h(
-      "a",
-      { href: link(`videos/${video.video_id}`, { t: time, person: person.person }) },
-      `${fileName(video)} at ${clock(time)}`,
-    );
-  return h(
+const reading = (person, { name, source, video, time, confidence }) =>
+  h(
     "li",
     icon("check"),
     h(
       "span",
       `${SOURCES[source] ?? source} `,
-      h("q", text),
-      video && [" in ", place, ` · ${sure(confidence)}`],
+      h("q", name),
+      video && [" in ", placeLink(person, video, time), ` · ${sure(confidence)}`],
     ),
   );
+
+const authority = (id) =>
+  h("p.muted", /^https?:\/\//i.test(id) ? h("a", { href: id, target: "_blank", rel: "noreferrer" }, id) : id);
+
+function actions(person) {
+  const naming = keyButton(person.name ? "Rename" : "Name", "n", () => askName(person), "pen");
+  naming.classList.toggle("primary", !person.name);
+  return [
+    naming,
+    keyButton("Merge", "m", () => askMerge(person), "merge"),
+    keyButton("Details", "e", () => askDetails(person)),
+    person.name && button("Wrong name", () => askUnname(person)),
+    person.ignored
+      ? person.ignored_by && button("Stop ignoring", () => stopIgnoring(person))
+      : keyButton("Ignore", "i", () => askIgnore([person]), "hide"),
+  ];
 }
 
-/** Fills in when it is ready, since it takes a search of the library. */
-function suggestions(person) {
-  const list = h("div.suggestions", { "aria-busy": "true" });
-  get(`people/${person.person}/suggestions`)
-    .then(({ names, merges }) => {
-      const offers = [
-        ...names.map((text) => [
-          h("span.lines", h("small", "Perhaps called"), h("bdi.name", text)),
-          () => name(person, text),
-        ]),
-        ...merges.map((other) => [[h("small", "Same as"), personLine(other)], () => merge(person, other)]),
-      ];
-      fill(
-        list,
-        offers.map(([content, accept], n) => keyButton(content, String(n + 1), accept)),
-      );
-    }, complain)
-    .finally(() => list.removeAttribute("aria-busy"));
-  return list;
-}
-
-export function profile(person, ...moreButtons) {
+/** `isScoped` says that their times are only those within the filters. */
+export function profile(person, { isScoped, buttons } = {}) {
+  const [unseen, unheard] = isScoped ? ["Not seen", "not heard"] : ["Never seen", "Never heard"];
   const facts = dotted(
-    person.screen_seconds ? `${duration(person.screen_seconds)} on screen` : "Never seen",
-    person.speaking_seconds ? `${duration(person.speaking_seconds)} speaking` : "Never heard",
-    counted(person.videos, "video"),
+    person.screen_seconds ? `${duration(person.screen_seconds)} on screen` : unseen,
+    person.speaking_seconds ? `${duration(person.speaking_seconds)} speaking` : unheard,
+    `${counted(person.videos, "video")}${isScoped ? " within these filters" : ""}`,
     person.name && person.person,
   );
   const about = dotted(
     person.description,
     person.aliases.length && `Also known as ${person.aliases.join(", ")}`,
   );
-  const naming = keyButton(person.name ? "Rename" : "Name", "n", () => askName(person), "pen");
-  naming.classList.toggle("primary", !person.name);
+  const evidence = person.readings.map((each) => reading(person, each));
   return [
     h(
       "div.profile",
       portrait(person),
       h(
         "div.about",
-        h("h1", label(person)),
+        h("h1", label(person), person.ignored && h("span.badge", "Ignored")),
         about && h("p", about),
-        h("p.muted", facts),
-        h(
-          "ul.evidence",
-          { "aria-label": "Evidence for the name" },
-          person.readings.map((each) => reading(person, each)),
-        ),
+        h("p.muted.facts", facts),
+        person.authority && authority(person.authority),
+        h("ul.evidence", { "aria-label": "Evidence for the name" }, evidence),
       ),
-      h(
-        "div.row",
-        naming,
-        keyButton("Merge", "m", () => askMerge(person), "merge"),
-        moreButtons,
-      ),
+      h("div.row", actions(person), buttons),
     ),
     suggestions(person),
   ];

@@ -1,12 +1,11 @@
-// The one search box: names, ids, spoken words, file names and photos.
+// The one search box: names, ids, words that are said or shown, file names and photos.
 
 import { go, link } from "./address.js";
-import { get, post } from "./api.js";
+import { get } from "./api.js";
 import { combobox } from "./combobox.js";
 import { fill, h, icon, iconButton } from "./dom.js";
 import { personLine } from "./faces.js";
-import { nameOf } from "./format.js";
-import { complain, toast } from "./notices.js";
+import { searchByPhoto } from "./views/photo.js";
 
 export function startSearchBox() {
   const form = document.getElementById("search");
@@ -20,6 +19,7 @@ export function startSearchBox() {
   const file = h("input", { type: "file", accept: "image/*", hidden: true });
   const open = (address) => {
     input.value = "";
+    input.dispatchEvent(new Event("input"));
     input.blur();
     go(address);
   };
@@ -31,11 +31,8 @@ export function startSearchBox() {
     return [
       ...people.map((person) => choice(link(`people/${person.person}`), personLine(person))),
       choice(link("search", { says: typed }), icon("words"), h("span.lines", `Someone says “${typed}”`)),
-      choice(
-        link("videos", { video: `*${typed}*` }),
-        icon("film"),
-        h("span.lines", `Videos with “${typed}” in their name`),
-      ),
+      choice(link("search", { shows: typed }), icon("text"), h("span.lines", `The screen shows “${typed}”`)),
+      choice(link("videos", { called: typed }), icon("film"), h("span.lines", `Videos called “${typed}”`)),
     ];
   }
 
@@ -49,7 +46,7 @@ export function startSearchBox() {
   );
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (input.value.trim()) open(link("search", { who: input.value.trim() }));
+    if (input.value.trim()) open(link("search", { q: input.value.trim() }));
   });
   input.addEventListener("keydown", (event) => event.key === "Escape" && input.blur());
   file.addEventListener("change", () => {
@@ -71,23 +68,4 @@ function acceptDrops() {
     searchByPhoto(event.dataTransfer.files[0]);
   });
   addEventListener("paste", (event) => searchByPhoto(event.clipboardData.files[0]));
-}
-
-async function searchByPhoto(photo) {
-  if (!photo) return;
-  if (!photo.type.startsWith("image/") || !photo.size) {
-    return complain(new Error(`${photo.name} is not a photo. Videos are added with \`retrieve index\`.`));
-  }
-  toast("Looking for this face…", { lasting: true });
-  try {
-    const people = await post("photo", photo);
-    go(
-      people.length === 1
-        ? link(`people/${people[0].person}`)
-        : link("search", { like: people.map((each) => each.person).join() || "nobody" }),
-    );
-    toast(`The photo matches ${people.map(nameOf).join(" and ") || "nobody"}.`);
-  } catch (error) {
-    complain(error);
-  }
 }

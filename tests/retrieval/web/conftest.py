@@ -7,13 +7,23 @@ import pytest
 from fastapi.testclient import TestClient
 
 from retrieval import Broadcast, Options
+from retrieval.media.frame import jpeg
 from retrieval.web.app import create_app
 from retrieval.web.server import address_of, listen, server_of
-from tests.made_up import part
+from tests.made_up import embedding, part
+from tests.retrieval.web.footage import ramp
 from tests.shelf import Shelf
 
 # A busy machine is slow. Nothing here is timed.
 PATIENCE_MS = 30_000
+QUIET_CHROMIUM = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 @pytest.fixture
@@ -72,17 +82,37 @@ def browser():
 
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
 
 
 @pytest.fixture
-def page(serve, browser):
+def open_page(serve, browser):
     """Fails the test if a script does, if the page's own policy is broken, or if it leaves this machine."""
     faults = []
-    with browser.new_context() as context:
-        page = context.new_page()
+
+    def opened(**device):
+        page = stack.enter_context(browser.new_context(**device)).new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
-        yield page
+        return page
+
+    with ExitStack() as stack:
+        yield opened
     assert not faults
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()
+
+
+@pytest.fixture
+def made_up_photos(monkeypatch):
+    """A "photo" is the humans in it, as text."""
+    picture = jpeg(ramp(10, 16, 16))
+
+    def describe(path, options, most):
+        return [(picture, embedding("sface", human, "photo")) for human in path.read_text().split()]
+
+    monkeypatch.setattr("retrieval.enrolment.examples.describe_faces", describe)

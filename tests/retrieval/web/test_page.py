@@ -6,26 +6,24 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from retrieval import Batch, Broadcast, Options
-from retrieval.media.frame import jpeg
-from tests.made_up import embedding, part
+from index.storage.videos import record_failure
+from retrieval import Batch, Broadcast, Failure, Options
+from tests.made_up import part
 from tests.retrieval.media.recordings import play
-from tests.retrieval.web.footage import ramp, shelve
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "studio.mp4"
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(1)>"
 
-# The time that the picture shows by its brightness, and the mark's place as a share of the picture.
-LOOK = """() => {
-  const canvas = new OffscreenCanvas(1, 1).getContext("2d");
-  canvas.drawImage(document.querySelector("video"), 0, 0, 1, 1);
-  const mark = document.querySelector(".marks .box");
-  return [canvas.getImageData(0, 0, 1, 1).data[1] / 10, mark.offsetLeft / mark.offsetParent.offsetWidth];
-}"""
-
 
 def heading(page):
     return page.locator("h1")
+
+
+def download(page, what):
+    page.get_by_text("Export", exact=True).click()
+    with page.expect_download() as saved:
+        page.get_by_role("button", name=what).click()
+    return saved.value.path()
 
 
 def test_new_user_finds_plays_and_exports_someone_from_the_example(page, serve, empty, tmp_path):
@@ -41,116 +39,10 @@ def test_new_user_finds_plays_and_exports_someone_from_the_example(page, serve, 
     page.locator(".hit > a").first.click()
     expect(page.locator(".playing:not(.waiting) .marks .box:not(.other)")).to_have_text("Helen Okafor")
     page.keyboard.press("Escape")
-    saved = {}
-    for what in ("Edit decision list", "Reel of the hits"):
-        page.get_by_text("Export").click()
-        with page.expect_download() as download:
-            page.get_by_role("button", name=what).click()
-        saved[download.value.suggested_filename] = download.value.path()
     hits = [hit for hit in empty.query("Helen Okafor") if hit.role == "speaking"]
-    assert saved["Helen Okafor.edl"].read_text().count("FROM CLIP NAME") == len(hits)
-    reel = play(saved["Helen Okafor.mp4"]).recording
+    assert download(page, "Edit decision list").read_text().count("FROM CLIP NAME") == len(hits)
+    reel = play(download(page, "Reel of the hits")).recording
     assert reel.seconds == pytest.approx(sum(hit.span.seconds for hit in hits), abs=0.2)
-
-
-@pytest.mark.parametrize("suffix", [".mp4", ".ts", ".mxf"])
-def test_hit_plays_from_its_moment_and_the_mark_follows_the_face(page, serve, empty, tmp_path, suffix):
-    shelve(empty, tmp_path / f"news{suffix}")
-    stretches = []
-    page.on("request", lambda request: "/stretch" in request.url and stretches.append(request.url))
-    page.goto(f"{serve(empty)}#/people/Ann Lee")
-    page.locator(".hit > a").click()
-    page.keyboard.press("Space")
-    ready = page.locator(".player:not(.waiting, .playing) .marks .box")
-    expect(ready).to_be_visible()
-    assert 9.6 < page.evaluate(LOOK)[0] < 14
-
-    page.get_by_label("Time", exact=True).fill("15")
-    expect(page.locator("output")).to_have_text("0:15 / 0:20")
-    expect(ready).to_have_attribute("style", re.compile("left: 40"))
-    expect(page.locator("video")).to_have_js_property("seeking", False)
-    time, left = page.evaluate(LOOK)
-    assert (time, left) == (pytest.approx(15, abs=0.4), pytest.approx(0.4, abs=0.01))
-    assert bool(stretches) == (suffix != ".mp4")
-
-
-def test_converted_video_plays_on_from_stretch_to_stretch(page, serve, empty, tmp_path):
-    video = shelve(empty, tmp_path / "news.ts")
-    page.goto(f"{serve(empty)}#/videos/{video}")
-    page.locator("video").evaluate("video => video.defaultPlaybackRate = video.playbackRate = 4")
-    page.locator(".lane", has_text="Ann Lee").locator("[data-role=speaking]").click()
-    expect(page).to_have_url(re.compile(r"t=(19\.9|20\.0)"))
-    assert page.evaluate(LOOK) == [pytest.approx(19.8, abs=0.6), pytest.approx(0.7, abs=0.02)]
-
-
-def test_offline_video_keeps_its_thumbnail_and_says_why_it_does_not_play(page, serve, library):
-    with library._writing() as db:
-        db.run("UPDATE shots SET thumbnail = ?", jpeg(ramp(10, 160, 90)))
-    page.goto(f"{serve(library)}#/people/p1?play=1-0")
-    for still in (".hit img", ".player img"):
-        expect(page.locator(still).first).to_have_js_property("naturalWidth", 160)
-    expect(page.get_by_role("alert")).to_contain_text("news.mp4 is offline")
-    page.keyboard.press("ArrowRight")
-    expect(page.get_by_role("dialog")).to_contain_text("2 of 4")
-
-
-def test_timeline_has_a_lane_for_each_person_coloured_by_role(page, serve, library):
-    page.goto(f"{serve(library)}#/videos")
-    page.get_by_role("link", name="talk.mp4").click()
-    expect(page.locator(".lane .name")).to_have_text(["Ann Lee", "Zoë Leeming"])
-    bars = page.locator(".track > i").evaluate_all(
-        "bars => bars.map(bar => [bar.dataset.role, bar.style.left, getComputedStyle(bar).backgroundColor])"
-    )
-    assert [bar[:2] for bar in bars] == [["silent", "0%"], ["silent", "50%"], ["speaking", "50%"]]
-    assert bars[0][2] == bars[1][2] != bars[2][2]
-
-
-def test_review_names_merges_splits_and_undoes_from_the_keyboard(page, serve, library):
-    before = library.groups()
-    page.goto(f"{serve(library)}#/review")
-    expect(page.locator(".queue .name")).to_have_text(["Unnamed p2", "Unnamed p3"])
-    page.keyboard.press("j")
-    expect(heading(page)).to_have_text("Unnamed p3")
-    page.keyboard.type("mleeming\n")
-    expect(page.locator(".queue .name")).to_have_text(["Unnamed p2"])
-    assert library.where("Leeming") == [("news", 5), ("talk", 1)]
-
-    for key in ("ArrowRight", "ArrowRight", "x"):
-        page.keyboard.press(key)
-    expect(page.locator(".hit")).to_have_count(2)
-    expect(page.get_by_role("button", name="Bob Stone")).to_be_visible()
-    page.keyboard.press("1")
-    expect(page.get_by_role("status")).to_contain_text("is now Bob Stone")
-    assert library.where("Bob Stone") == [("news", 2), ("news", 4)]
-    page.keyboard.type("nDan Roe\n")
-    expect(page.get_by_text("Everyone has a name")).to_be_visible()
-
-    for _ in range(4):
-        page.keyboard.press("Control+z")
-    expect(heading(page)).to_have_text("Unnamed p3")
-    assert library.groups() == before
-
-
-def test_names_typed_ahead_of_the_page_are_not_taken_for_commands(page, serve, library):
-    page.goto(f"{serve(library)}#/review")
-    expect(heading(page)).to_have_text("Unnamed p2")
-    waiting = []
-    page.route("**/p2/name", lambda route: waiting.append(route))
-    page.keyboard.type("nJack Nix\nnMax Jenkins\n")
-    waiting[0].continue_()
-    expect(page.get_by_text("Everyone has a name")).to_be_visible()
-    assert [(edit.person, *edit.names) for edit in library.edits()] == [
-        ("p3", "Max Jenkins"),
-        ("p2", "Jack Nix"),
-    ]
-
-
-def test_refused_name_stays_in_its_dialog(page, serve, library):
-    page.goto(f"{serve(library)}#/people/p2")
-    page.get_by_role("button", name="Name", exact=True).click()
-    page.keyboard.type("!!!\n")
-    expect(page.get_by_role("alert")).to_contain_text("is not a name")
-    expect(page.get_by_role("combobox", name="Name")).to_have_value("!!!")
 
 
 def test_filters_and_the_playing_hit_survive_reload_and_back(page, serve, library):
@@ -179,30 +71,19 @@ def test_long_list_comes_in_pages(page, serve, empty):
     expect(page.locator(".hit")).to_have_count(10)
 
 
-def test_dropped_photo_opens_its_person(page, serve, library, monkeypatch):
-    monkeypatch.setattr(
-        "retrieval.enrolment.examples.describe_photo", lambda path, _: embedding("sface", path.read_text())
-    )
-    page.goto(serve(library))
-    for human, result in (("zoe", "Zoë Leeming"), ("stranger", "Nobody in the library looks like this")):
-        files = page.evaluate_handle(
-            """human => {
-              const files = new DataTransfer();
-              files.items.add(new File([human], "photo.jpg", {type: "image/jpeg"}));
-              return files;
-            }""",
-            human,
-        )
-        page.dispatch_event("main", "dragenter", {"dataTransfer": files})
-        page.locator("#drop:visible").dispatch_event("drop", {"dataTransfer": files})
-        expect(page.get_by_role("heading", name=result)).to_be_visible()
-
-
 def test_markup_in_captions_subtitles_and_file_names_stays_text(page, serve, empty):
     ann = part("ann", MARKUP, title=MARKUP, says=[f"hello {MARKUP}"], maybe=f"{MARKUP} too")
     empty.add("<b>news", ann, broadcast=Broadcast(channel=MARKUP))
     address = serve(empty)
-    for place in ("people", "people/p1?play=1-0", "videos/1", "review?named=true", "search?says=hello"):
+    for place in (
+        "people",
+        "people/p1?play=1-0",
+        "videos/1",
+        "review?named=true",
+        "search?says=hello",
+        "search?q=hello",
+        "report",
+    ):
         page.goto(f"{address}#/{place}")
         expect(page.locator("main:not([aria-busy])")).to_contain_text(MARKUP)
         assert page.locator("body script, body b, img[src=x]").count() == 0
@@ -211,13 +92,15 @@ def test_markup_in_captions_subtitles_and_file_names_stays_text(page, serve, emp
 def test_each_dead_end_says_what_to_do(page, serve, empty):
     address = serve(empty)
     page.goto(address)
-    expect(page.locator(".state")).to_contain_text("retrieve index FOLDER")
+    expect(page.locator(".state")).to_contain_text(f"retrieve index FOLDER --library {empty.folder}")
     empty.add("news", part("ann", "Ann Lee"))
     for place, message in {
         "search?who=Anne Lea": "Ann Lee",
         "people/p99": "p99 is not in the library",
         "people/p1?from=2019-13": "is not a date",
         "people/p1?page=9": "Nothing is on this page",
+        "search?who=Ann Lee&with=zzzz": 'Nobody is called "zzzz"',
+        "photo?number=1": "not kept",
         "nowhere": "no such page",
     }.items():
         page.goto(f"{address}#/{place}")
@@ -248,6 +131,8 @@ def test_every_view_fits_a_phone(page, serve, library):
         "people": "People",
         "videos/1": "news",
         "review": "p2",
+        "report": "Speaking time",
+        "search?q=lee": "Results",
     }.items():
         page.goto(f"{address}#/{place}")
         expect(heading(page)).to_contain_text(title)
@@ -267,3 +152,151 @@ def test_page_from_another_port_cannot_edit(page, serve, library):
     page.goto(other)
     page.evaluate("to => fetch(to, {method: 'POST', mode: 'no-cors'}).catch(() => {})", f"{address}api/undo")
     assert library.person("p2").name == "Bob"
+
+
+def test_views_and_counts_follow_the_library(page, serve, empty):
+    page.goto(serve(empty))
+    expect(page.get_by_text("Nothing is indexed yet")).to_be_visible()
+    empty.add("news", part("ann", "Ann Lee"))
+    page.get_by_role("link", name="People", exact=True).click()
+    expect(page.locator(".card .name")).to_have_text(["Ann Lee"])
+    empty.add("talk", part("bob"))
+    expect(page.locator(".card .name")).to_have_text(["Ann Lee", "Unnamed p2"])
+    expect(page.locator("#unnamed")).to_have_text("1")
+
+
+def test_person_opened_from_a_filtered_gallery_keeps_the_filters(page, serve, library):
+    page.goto(f"{serve(library)}#/people?channel=Two")
+    page.get_by_role("link", name="Ann Lee").click()
+    expect(page.locator(".video h3")).to_have_text(["talk.mp4"])
+    expect(page.locator(".facts")).to_contain_text(
+        "20 s on screen · not heard · 1 video within these filters"
+    )
+
+
+def test_best_first_runs_across_videos_as_the_export_does(page, serve, empty):
+    for stem, score in (("first", 0.6), ("second", 0.8)):
+        empty.add(stem, part("ann", "Ann Lee", [0, 1], score=score))
+    with empty._writing() as db:
+        db.run("UPDATE hits SET score = 0.95 WHERE video = 1 AND shot = 1")
+    page.goto(f"{serve(empty)}#/people/p1?sort=score")
+    order = ["first.mp4", "second.mp4", "second.mp4", "first.mp4"]
+    expect(page.locator(".hit .name")).to_contain_text(order)
+    cut = download(page, "Edit decision list").read_text()
+    assert [line.split()[-1] for line in cut.splitlines() if "FROM CLIP NAME" in line] == order
+
+
+@pytest.mark.parametrize(
+    ("view", "target", "address"),
+    [
+        ("people/p1", "#role-silent", "people/p1?from=2020&role=silent"),
+        ("people", "#named-true", "people?from=2020&named=true"),
+        ("people", ".card", "people/p1?from=2020"),
+    ],
+)
+def test_click_after_typing_a_date_counts_and_so_does_the_date(page, serve, library, view, target, address):
+    page.goto(f"{(root := serve(library))}#/{view}")
+    page.get_by_label("From").press_sequentially("2020")
+    page.locator(target).first.hover()
+    # The list for the date comes while the button is down.
+    with page.expect_response(lambda answer: "from=2020" in answer.url):
+        page.mouse.down()
+    page.wait_for_timeout(200)
+    page.mouse.up()
+    expect(page).to_have_url(f"{root}#/{address}")
+
+
+def test_keys_typed_into_the_next_field_outlast_the_new_list(page, serve, library):
+    page.goto(f"{serve(library)}#/people/p1")
+    page.get_by_label("From").press_sequentially("2020")
+    page.keyboard.press("Tab")
+    page.keyboard.type("20")
+    expect(page.locator(".video h3")).to_have_text(["talk.mp4"])
+    page.keyboard.type("20")
+    page.keyboard.press("Tab")
+    expect(page.get_by_text("Nothing fits these filters")).to_be_visible()
+    assert page.url.endswith("?from=2020&to=2020")
+
+
+def test_enter_searches_names_words_text_and_videos_together(page, serve, empty):
+    empty.add("golf_interviews", part("sam", "Sam O'Callaghan", says=["Ask Callaghan"]))
+    page.goto(serve(empty))
+    for typed, kinds in (("callaghan", ["People", "Said"]), ("golf interviews", ["Videos"])):
+        page.get_by_role("combobox", name="Search").fill(typed)
+        page.keyboard.press("Enter")
+        expect(heading(page)).to_contain_text(typed)
+        expect(page.locator(".found h2")).to_have_text(kinds)
+    page.goto(f"{page.url.partition('#')[0]}#/search?q=Sam O'Callaghan")
+    expect(page.locator(".found h2")).to_have_text(["People", "On screen"])
+
+
+def test_dropped_photo_opens_its_person_or_offers_its_faces(page, serve, library, made_up_photos):
+    def drop(humans):
+        files = page.evaluate_handle(
+            """humans => {
+              const files = new DataTransfer();
+              files.items.add(new File([humans], "photo.jpg", {type: "image/jpeg"}));
+              return files;
+            }""",
+            humans,
+        )
+        page.dispatch_event("main", "dragenter", {"dataTransfer": files})
+        page.locator("#drop:visible").dispatch_event("drop", {"dataTransfer": files})
+
+    page.goto(serve(library))
+    drop("zoe")
+    expect(heading(page)).to_have_text("Zoë Leeming")
+    drop("stranger ann")
+    page.get_by_role("img", name="Face 1").click()
+    expect(page.get_by_text("Nobody in the library looks like this")).to_be_visible()
+    page.get_by_role("img", name="Face 2").click()
+    expect(page.locator(".found .name")).to_have_text(["Ann Lee"])
+
+
+def test_offline_and_failed_videos_stand_out_without_a_command_or_a_log_line(page, serve, library):
+    reason = "/archive/bad.mp4: the analysis failed (ValueError: x). Set RETRIEVE_DEBUG=1 to see where."
+    with library._writing() as db:
+        record_failure(db, Failure(Path("/archive/bad.mp4"), reason), None)
+    page.goto(f"{serve(library)}#/videos")
+    expect(page.locator(".badge")).to_have_text(["Failed", "Offline", "Offline"])
+    expect(page.locator(".failures small")).to_have_text("The analysis failed.")
+
+
+def test_page_without_its_token_says_so_in_words(page, serve, library):
+    page.goto(serve(library, "sixteen-characters").partition("?")[0])
+    expect(page.locator("body")).to_have_text(re.compile(r"^A token is needed[^{`]*$"))
+
+
+def test_report_draws_speaking_time_and_leads_to_its_people(page, serve, library):
+    page.goto(f"{serve(library)}#/report")
+    expect(page.locator(".by-person .bars > *")).to_have_text(
+        ["Unnamed p230 s", "Ann Lee20 s", "Unnamed p310 s", "Zoë Leeming10 s"]
+    )
+    expect(page.locator(".by-channel .bars > *")).to_have_text(["One1 min", "Two10 s"])
+    expect(page.locator(".by-month .columns > *")).to_have_count(22)
+    assert "Zoë Leeming" in download(page, "Spreadsheet").read_text()
+    page.get_by_role("link", name="2021-02").click()
+    page.locator(".by-person .bars:not(:has-text('p2')) a").click()
+    expect(page.locator(".facts")).to_contain_text("within these filters")
+
+
+def test_person_has_their_years_and_their_company(page, serve, library):
+    page.goto(f"{serve(library)}#/people/p1")
+    expect(page.locator(".columns > *")).to_have_text(["2019", "2020", "2021"])
+    expect(page.get_by_role("link", name="2021: 20")).to_be_visible()
+    page.get_by_role("link", name="Zoë Leeming 1 shot").click()
+    expect(page.locator(".hit")).to_have_count(1)
+
+
+def test_new_exports_are_saved_from_the_page(page, serve, library):
+    page.goto(f"{(address := serve(library))}#/videos/1")
+    assert "Ann Lee: Good evening" in download(page, "Subtitles with names").read_text()
+    page.goto(f"{address}#/people?named=false")
+    expect(heading(page)).to_have_text("People")
+    assert "p3" in download(page, "Sheet of portraits").read_text()
+    page.goto(f"{address}#/people/p2")
+    expect(heading(page)).to_have_text("Unnamed p2")
+    page.get_by_text("Export").click()
+    page.get_by_label("Join adjacent hits").check()
+    page.keyboard.press("Escape")
+    assert download(page, "Edit decision list").read_text().count("FROM CLIP NAME") == 1

@@ -1,9 +1,10 @@
 // The picture with its marks and controls. A browser's own controls would show a stretch's time, not the video's.
 
-import { fill, h, icon, iconButton } from "./dom.js";
-import { clock } from "./format.js";
+import { note } from "../address.js";
+import { fill, h, icon, iconButton } from "../dom.js";
+import { clock } from "../format.js";
 import { faceMarks } from "./marks.js";
-import { picture } from "./pictures.js";
+import { picture } from "../pictures.js";
 import { Tape } from "./tape.js";
 
 // A hit ends at a cut, so playing stops this much earlier and leaves its own last frames on show.
@@ -11,10 +12,16 @@ const SHORT_OF_CUT = 0.08;
 // Times are stored to the millisecond, which may fall just before the shot's first frame.
 const PAST_CUT = 0.002;
 
+// Browsers refuse to change the address many times a second.
+const KEEP_SECONDS = 1;
+
 let muted = false;
 
-/** Plays `start` to `end` of a video, from `at`. `onTime` hears the time at every frame of the display. */
-export function player(video, { start, end, at = start, person, autoplay, onTime }) {
+/**
+ * Plays `start` to `end` of a video, from `at`. `onTime` hears the time at every frame of the display.
+ * The address keeps the time under the name `keptAs`.
+ */
+export function player(video, { start, end, at = start, person, autoplay, keptAs, onTime }) {
   const element = Object.assign(h("video", { playsinline: true, preload: "auto" }), { muted });
   const tape = new Tape(element, video, end, fail);
   const marks = faceMarks(video, person);
@@ -33,6 +40,7 @@ export function player(video, { start, end, at = start, person, autoplay, onTime
     "div.screen",
     { onclick: toggle },
     video.width ? [poster, held, element, marks.layer] : icon("voice"),
+    marks.strip,
   );
   screen.style.setProperty("--shape", shape);
   const playButton = iconButton("play", "Play or pause", toggle, " ");
@@ -88,6 +96,7 @@ export function player(video, { start, end, at = start, person, autoplay, onTime
   }
 
   let frame;
+  let kept = Math.min(last, Math.max(start, at));
   function tick() {
     frame = requestAnimationFrame(tick);
     if (tape.playing && tape.time >= last) tape.pause();
@@ -98,7 +107,10 @@ export function player(video, { start, end, at = start, person, autoplay, onTime
     node.classList.toggle("waiting", tape.waiting && !problem.textContent);
     const text = `${clock(slider.valueAsNumber)} / ${clock(end)}`;
     if (readout.value !== text) readout.value = slider.ariaValueText = text;
-    marks.update(Math.min(tape.time, last));
+    // Until the video has opened, the picture is a thumbnail from some other moment.
+    marks.update(Math.min(tape.time, last), !tape.waiting);
+    const moved = Math.abs(tape.time - kept) >= (tape.playing ? KEEP_SECONDS : SHORT_OF_CUT);
+    if (moved && !node.closest("[aria-busy]")) note({ [keptAs]: (kept = tape.time).toFixed(2) });
     onTime?.(tape.time, tape.playing);
   }
 

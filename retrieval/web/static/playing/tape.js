@@ -1,6 +1,6 @@
 // Plays an indexed video on its own clock: straight from the file, or else from stretches converted on demand.
 
-import { get, request, url } from "./api.js";
+import { get, request, url } from "../api.js";
 
 // A stretch plays only once all of it is converted, so the first is short. Each next one is converted
 // meanwhile, and is longer, since every join is a small gap in the sound.

@@ -1,10 +1,9 @@
 // A lane for each person of a video, coloured by role.
 
-import { link } from "./address.js";
-import { h, iconButton, percent } from "./dom.js";
-import { label, portrait } from "./faces.js";
-import { clock, dotted, duration, nameOf, ROLES } from "./format.js";
-import { roleTag } from "./hits.js";
+import { link } from "../address.js";
+import { h, iconButton, percent } from "../dom.js";
+import { label, portrait, roleTag } from "../faces.js";
+import { clock, dotted, duration, nameOf, ROLES } from "../format.js";
 
 const TICK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600];
 // About this many ticks are in view, and zooming stops with this much time in view.
@@ -23,6 +22,7 @@ export function timeline(video, chosen, playFrom) {
       h("i", {
         "data-role": role,
         "data-start": start,
+        "data-end": end,
         title: dotted(nameOf(person), ROLES[role], `${clock(start)} to ${clock(end)}`),
         style: { left: share(start), width: share(end - start) },
       });
@@ -41,16 +41,21 @@ export function timeline(video, chosen, playFrom) {
 
   function onclick({ target, clientX }) {
     const track = target.closest(".track")?.getBoundingClientRect();
-    if (track)
-      playFrom(Number(target.dataset.start ?? ((clientX - track.left) / track.width) * video.seconds));
+    if (!track) return;
+    const time = ((clientX - track.left) / track.width) * video.seconds;
+    // A very short bar is drawn wider than it is, and a click on it means its hit.
+    const { start = time, end = time } = target.dataset;
+    playFrom(start <= time && time <= end ? time : Number(start));
   }
+
+  const damage = ([start, end]) => h("i.lost", { style: { left: share(start), width: share(end - start) } });
 
   const sheet = h(
     "div.lanes",
     { onclick },
     h("div.lane.ruler", h("span.who"), ruler),
     video.lanes.map(lane),
-    h("div.over", playhead),
+    h("div.over", video.lost.map(damage), playhead),
   );
   const scroller = h("div.scroller", sheet);
 
@@ -69,11 +74,12 @@ export function timeline(video, chosen, playFrom) {
     iconButton("minus", "Zoom out", () => setZoom(zoom / 2)),
     iconButton("plus", "Zoom in", () => setZoom(zoom * 2)),
   );
+  const legend = video.lost.length > 0 && h("span.role", h("i.lost"), "Not decoded");
   return {
     node: h(
       "section.timeline",
       { "aria-label": "Timeline" },
-      h("div.row", Object.keys(ROLES).map(roleTag), zooming),
+      h("div.row", Object.keys(ROLES).map(roleTag), legend, zooming),
       scroller,
     ),
     reveal: () =>
