@@ -48,6 +48,8 @@ class Case:
     font: Path
     size: float
     footage: Path
+    # The row that is in the largest type.
+    main: int = 0
 
     @property
     def picture(self) -> tuple[int, int]:
@@ -82,14 +84,17 @@ def drawn(case: Case, width: int, height: int) -> Image.Image:
     sheet = Image.new("RGBA", (width, height))
     pen, backing, size = ImageDraw.Draw(sheet), case.style["backing"], case.size * height
     size *= min(1, 0.85 * width / ImageFont.truetype(case.font, size).getlength(max(case.rows, key=len)))
-    fonts = [ImageFont.truetype(case.font, size * scale) for scale in (1, 0.72)]
+    fonts = [
+        ImageFont.truetype(case.font, size * (1 if row == case.main else 0.72))
+        for row in range(len(case.rows))
+    ]
     wide = max(font.getlength(row) for font, row in zip(fonts, case.rows, strict=False))
     place = case.style["place"]
     left = {"left": 0.06 * width, "centre": (width - wide) / 2}.get(str(place), 0.94 * width - wide)
-    top = height * (0.42 if place == "beside" else 0.76)
+    top = min(height * (0.42 if place == "beside" else 0.76), 0.96 * height - 1.3 * size * len(case.rows))
     sides = (0, width) if backing == "banner" else (left - size / 2, left + wide + size / 2)
     fill = {"light": (235, 235, 230, 255), "translucent": (0, 0, 0, 120), "none": (0, 0, 0, 0)}
-    plate = sides[0], top - size / 4, sides[1], top + size * (0.5 + len(case.rows))
+    plate = sides[0], top - size / 4, sides[1], top + size * 1.3 * len(case.rows)
     pen.rectangle(plate, fill.get(str(backing), (20, 40, 110, 255)))
     for row, (font, text) in enumerate(zip(fonts, case.rows, strict=False)):
         y = top + 1.3 * size * row

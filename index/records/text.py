@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from index.records.box import Box
 from index.records.spans import Span
 
+# Stands in a line's text for a gap much wider than a space.
+WIDE_GAP = "\N{EM SPACE}"
+
 
 @dataclass(frozen=True)
 class TextLine:
-    """One line of text that stood still in the picture."""
+    """One line or upright column of text that stood still in the picture."""
 
     text: str
     box: Box
     span: Span
     # The recogniser's probability for its least certain letter.
     certainty: float = 1.0
-    # A long line is read to its end only if it may hold a name or a name's title.
+    # False if only its beginning was read.
     whole: bool = True
     # Whether it lies on an even ground, and whether that is a strip across the picture.
     backed: bool = True
@@ -24,3 +27,5 @@ class TextLine:
     with_face: float = 1.0
     # Whether it was mostly lower than a face, or in the lower part of the picture.
     under_face: bool = True
+    # Whether the border of a strap or a plate runs along it, if that was looked for.
+    bordered: bool | None = None

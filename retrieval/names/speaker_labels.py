@@ -14,9 +14,9 @@ from retrieval.names.wording import parse
 STATED, MARKED, BARE = 0.98, 0.95, 0.9
 # "UNIDENTIFIED MALE REPORTER #2" is as long as labels get.
 MAX_LABEL_WORDS = 5
-# Log-odds from the lexicon, below which several words are a phrase and not a name, and above which one
+# Log-odds: the judge's, below which words are a phrase and not a name, and the lexicon's, above which one
 # word is usually a name.
-PHRASE_LOG_ODDS, USUAL_NAME_LOG_ODDS = -3.0, 1.0
+PHRASE_LOG_ODDS, USUAL_NAME_LOG_ODDS = -1.5, 1.0
 
 _COLON = re.compile(
     r"([^\W\d_][^:：()\[\]!?\"]{0,60}?)\s*(?:[(\[][^()\[\]]{0,40}[)\]])?\s*(?::(?!\d|/)|：)\s*"
@@ -98,8 +98,15 @@ def _reads_as_name(label: str, has_colon: bool) -> bool:
     # Brackets also hold sounds, as in [JOHN LAUGHS].
     if not has_colon and any(_is_plain(word) for word in name_words(label) if word not in PARTICLES):
         return False
-    if " " not in label:
+    # Without capitals or spaces, only the words can tell a name from "he said".
+    if " " not in label and label.lower() != label.upper():
         return True
+    # A label is more trusted than text on screen, so capitals will do unless an ordinary word follows.
+    words = label.split()
+    if all(word[0].isupper() and Kind.GRAMMAR not in look_up(word).kinds for word in words) and not any(
+        map(_is_plain, words[1:])
+    ):
+        return Kind.PLACE not in look_up(label).kinds
     wording = parse(label.replace(",", ""))
     return (
         wording is not None

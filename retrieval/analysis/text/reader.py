@@ -80,7 +80,7 @@ class TextReader:
             for line in self._live
             if line.rect.within(rect).area > SAME_LINE * min(line.rect.area, rect.area)
         ]
-        if rect.width - sum(line.rect.width for line in parts) < rect.height / 4:
+        if rect.length - sum(line.rect.length for line in parts) < rect.thickness / 4:
             return
         growing = [line for line in parts if line.looks * LOOK_SECONDS <= GROWING_SECONDS]
         self._live = [line for line in self._live if line not in growing]
@@ -102,11 +102,9 @@ class TextReader:
         self._live = [line for line in self._live if line not in lines]
 
     def _submit(self, lines: list[FollowedLine]) -> None:
-        # A title waits for the reading of its name. That was submitted first, so it cannot be left queueing.
-        for line in sorted(lines, key=lambda line: (line.rect.bottom, line.rect.left)):
+        for line in lines:
             if line.reading is None:
-                before = [other.reading for other in self._live if other.reading and line.is_title_of(other)]
-                line.reading = self._pool.submit(line.read, before)
+                line.reading = self._pool.submit(line.read)
                 self._backlog.append(line.reading)
                 if len(self._backlog) > MAX_BACKLOG:
                     self._backlog.popleft().result()
@@ -119,16 +117,16 @@ class TextReader:
                 _, _, width, height = self._search.picture
                 rect, span = line.rect, Span(line.start, line.end)
                 box = Box(rect.left / width, rect.top / height, rect.width / width, rect.height / height)
-                faces = line.looks_with_face / line.looks, line.looks_under_face > line.looks / 2
                 self._read.append(
                     TextLine(
                         reading.text,
                         box,
                         span,
                         reading.certainty,
-                        reading.whole,
-                        line.backed,
-                        line.banner,
-                        *faces,
+                        backed=line.backed,
+                        banner=line.banner,
+                        with_face=line.looks_with_face / line.looks,
+                        under_face=line.looks_under_face > line.looks / 2,
+                        bordered=line.bordered,
                     )
                 )

@@ -30,9 +30,9 @@ DETECTED_HEIGHT = 11
 TALLEST_LINE = 0.045
 # The detector's allowance in pixels: what each look adds, and what can be saved. A patch may
 # spend savings, or run up a debt, in step with its likeness, so clutter cannot starve a caption.
-ALLOWANCE, SAVINGS = 2_000, 150_000
-# A line this many times wider than high holds a few letters at least.
-MIN_ASPECT = 1.8
+ALLOWANCE, SAVINGS = 2_000, 200_000
+# A line this many times longer than thick holds a few letters, or two characters.
+MIN_ASPECT = 1.5
 MAX_WIDENINGS = 2
 # Words of one line share this much of their height.
 LEVEL = 0.7
@@ -76,7 +76,7 @@ class Search:
         found = []
         patches = sorted(self._patches(faces), key=lambda patch: -patch.likeness)
         for patch in patches:
-            height = max(strokes.MIN_HEIGHT, min(patch.rect.height, TALLEST_LINE * min(self.picture[2:])))
+            height = max(strokes.MIN_HEIGHT, min(patch.rect.thickness, TALLEST_LINE * min(self.picture[2:])))
             # A name and its title are found together.
             block, reach = patch.rect, patch.rect.grown(height, 2 * height, 2 * height)
             for other in patches:
@@ -92,9 +92,11 @@ class Search:
                 found += lines
         return found
 
-    def _may_be_name(self, line: Rect) -> bool:
+    def _is_writing(self, line: Rect) -> bool:
         is_still = strokes.share(line.cut(self.still), line.cut(self.strong)) >= strokes.MIN_STILL_SHARE
-        return is_still and line.height >= strokes.MIN_HEIGHT and line.width >= MIN_ASPECT * line.height
+        return (
+            is_still and line.thickness >= strokes.MIN_HEIGHT and line.length >= MIN_ASPECT * line.thickness
+        )
 
     def _is_new(self, rect: Rect) -> bool:
         """Whether much of a patch is new, or its last letter is, as when a line is being written out."""
@@ -104,8 +106,12 @@ class Search:
 
     def _patches(self, faces: Sequence[Box]) -> list[Patch]:
         patches = []
-        for rect in filter(self._is_new, strokes.rows_of_strokes(self.still)):
-            likeness = strokes.likeness(*(rect.cut(image) for image in (self.grey, self.strong, self.still)))
+        paired = strokes.paired_strokes(self.still)
+        for rect in filter(
+            self._is_new, strokes.rows_of_strokes(paired) + strokes.columns_of_strokes(paired)
+        ):
+            measure = strokes.column_likeness if rect.is_upright else strokes.likeness
+            likeness = measure(*(rect.cut(image) for image in (self.grey, self.strong, self.still)))
             if not faces or rect.bottom < TOP_PART * self.picture.height:
                 likeness *= LESS_LIKELY
             if likeness >= MIN_LIKENESS:
@@ -116,26 +122,30 @@ class Search:
 
     def _detect(self, region: Rect, block: Rect, scale: float, likeness: float) -> list[Rect] | None:
         """The lines in a region, which is widened if it cuts through the block's own. None if too dear."""
+        if self._savings - region.area * scale**2 < SAVINGS * (1 - 2 * likeness):
+            return None
         for _ in range(MAX_WIDENINGS + 1):
-            left = self._savings - region.area * scale**2
-            if left < SAVINGS * (1 - 2 * likeness):
-                return None
-            self._savings = left
+            self._savings -= region.area * scale**2
             lines = [
                 line.scaled(1 / self.zoom, *region.scaled(self.zoom)[:2]).within(self.picture)
                 for line in ocr.find_lines(self.crop(region), scale / self.zoom)
             ]
             # A line is cut short if it ends within a letter or so of the region's side.
-            whole = [line for line in lines if self._holds(region, line.grown(line.height / 2, 2, 2))]
+            whole = [line for line in lines if self._holds(region, _grown(line, line.thickness / 2, 2))]
             wider = region
             for line in lines:
                 if line not in whole and line.within(block).area:
-                    wider = wider.around(line.grown(5 * line.height, line.height, line.height))
+                    wider = wider.around(_grown(line, 5 * line.thickness, line.thickness))
             if (wider := wider.within(self.picture)) == region:
                 break
             region = wider
         # The detector sometimes breaks a line between two words.
-        return [line for line in strokes.joined(whole, gap=0, level=LEVEL) if self._may_be_name(line)]
+        rows = strokes.joined([line for line in whole if not line.is_upright], gap=0, level=LEVEL)
+        return list(filter(self._is_writing, rows + [line for line in whole if line.is_upright]))
 
     def _holds(self, region: Rect, rect: Rect) -> bool:
         return rect.within(self.picture) == rect.within(region)
+
+
+def _grown(line: Rect, along: float, aside: float) -> Rect:
+    return line.grown(aside, along, along) if line.is_upright else line.grown(along, aside, aside)

@@ -17,8 +17,10 @@ Pixels = NDArray[Any]
 RISING, FALLING = 1, 2
 # Steps in luma. An edge must be strong to be noticed and only weak to be kept, so noise does not shake it.
 STRONG_STEP, WEAK_STEP = 36, 16
-# Rows and pairs of columns, in a picture of up to 360 lines: a wide stroke, a wide gap, a small word.
+# Rows and pairs of columns, in a picture of up to 360 lines: a wide stroke, a wide gap, a small word, and
+# two Chinese characters in a column.
 STROKE, GAP, WORD = np.ones((1, 5), np.uint8), np.ones((1, 7), np.uint8), np.ones((3, 11), np.uint8)
+COLUMN = np.ones((29, 5), np.uint8)
 MIN_HEIGHT = 4
 # Short words leave no mark, and words without tall letters a low one.
 WORD_GAP, WORD_LEVEL = 2.5, 0.5
@@ -34,6 +36,8 @@ USUAL_DENSITY, USUAL_STEP = 0.3, 90
 EVEN_RANGE = 24
 # A strip's border is a faint line that runs this far across the picture.
 BORDER_STEP, BANNER_WIDTH = 8, 0.6
+# A plate's border shows along this much of its text. The tops of letters make less.
+BORDER_SHARE = 0.92
 
 
 class Rect(NamedTuple):
@@ -55,6 +59,19 @@ class Rect(NamedTuple):
     @property
     def area(self) -> int:
         return max(0, self.width) * max(0, self.height)
+
+    @property
+    def is_upright(self) -> bool:
+        """Whether it is a column, as Chinese and Japanese may be written."""
+        return self.height > self.width
+
+    @property
+    def length(self) -> int:
+        return max(self.width, self.height)
+
+    @property
+    def thickness(self) -> int:
+        return min(self.width, self.height)
 
     def cut(self, image: Pixels) -> Pixels:
         return image[max(0, self.top) : max(0, self.bottom), max(0, self.left) : max(0, self.right)]
@@ -102,17 +119,29 @@ def share(part: Pixels, whole: Pixels) -> float:
     return int(np.count_nonzero(part & whole)) / max(1, int(np.count_nonzero(whole)))
 
 
-def rows_of_strokes(still: Pixels) -> list[Rect]:
-    """Where rising and falling edges alternate closely, over the size of a word or more."""
+def paired_strokes(still: Pixels) -> Pixels:
+    """Where rising and falling edges are close together, at half the width."""
     # Each pair of columns is merged into one, which makes the rest three times cheaper.
     pairs = still.view(np.uint16)
     narrow = (pairs | pairs >> 8).astype(np.uint8)
-    paired = cv2.min(cv2.dilate(narrow & RISING, STROKE), cv2.dilate(narrow & FALLING, STROKE))
-    words = cv2.morphologyEx(cv2.morphologyEx(paired, cv2.MORPH_CLOSE, GAP), cv2.MORPH_OPEN, WORD)
+    return cv2.min(cv2.dilate(narrow & RISING, STROKE), cv2.dilate(narrow & FALLING, STROKE))
+
+
+def rows_of_strokes(paired: Pixels) -> list[Rect]:
+    """Where strokes follow one another over the size of a word or more."""
+    return joined(_blocks(paired, GAP, WORD), WORD_GAP, WORD_LEVEL)
+
+
+def columns_of_strokes(paired: Pixels) -> list[Rect]:
+    """Where strokes stand over one another for two characters or more."""
+    return [rect for rect in _blocks(paired, GAP.T, COLUMN) if rect.is_upright]
+
+
+def _blocks(paired: Pixels, gap: Pixels, least: Pixels) -> list[Rect]:
+    words = cv2.morphologyEx(cv2.morphologyEx(paired, cv2.MORPH_CLOSE, gap), cv2.MORPH_OPEN, least)
     outlines, _ = cv2.findContours(words, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     boxes = map(cv2.boundingRect, outlines)
-    rects = [Rect(2 * x, y, 2 * (x + w), y + h) for x, y, w, h in boxes if h >= MIN_HEIGHT]
-    return joined(rects, WORD_GAP, WORD_LEVEL)
+    return [Rect(2 * x, y, 2 * (x + w), y + h) for x, y, w, h in boxes if h >= MIN_HEIGHT]
 
 
 def joined(pieces: list[Rect], gap: float, level: float) -> list[Rect]:
@@ -146,6 +175,25 @@ def likeness(grey: Pixels, strong: Pixels, still: Pixels) -> float:
     density = min(1.0, np.count_nonzero(still) / still.size / USUAL_DENSITY)
     contrast = min(1.0, cv2.mean(cv2.absdiff(grey[:, 2:], grey[:, :-2]), still[:, 1:-1])[0] / USUAL_STEP)
     return float(length * density * contrast)
+
+
+def column_likeness(grey: Pixels, strong: Pixels, still: Pixels) -> float:
+    """As `likeness`, for a column. Characters have strokes both ways, as poles and folds do not."""
+    if share(still, strong) < MIN_STILL_SHARE:
+        return 0.0
+    turned = np.ascontiguousarray(grey.T)
+    level, _ = edges(turned)
+    upright = min(1.0, np.count_nonzero(still) / still.size / USUAL_DENSITY)
+    return float(likeness(turned, level, level) * upright) ** 2
+
+
+def is_bordered(grey: Pixels, line: Rect) -> bool:
+    """Whether a straight border runs the whole length of the line, close above or below it."""
+    if line.is_upright:
+        return is_bordered(grey.T, Rect(line.top, line.left, line.bottom, line.right))
+    around = line.grown(0, 1.5 * line.height, 1.5 * line.height).cut(grey).astype(np.int16)
+    border = abs(around[2:] - around[:-2]) > BORDER_STEP
+    return bool(border.size and border.mean(axis=1).max() >= BORDER_SHARE)
 
 
 def on_banner(grey: Pixels, line: Rect) -> bool:

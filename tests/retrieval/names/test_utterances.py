@@ -98,3 +98,7 @@ def test_unusual_word_in_brackets_is_a_name_only_beside_its_full_name():
 
 def test_control_characters_are_dropped():
     assert said("\x1b]0;title\x07Hello.") == [(None, "]0;title Hello.")]
+
+
+def test_a_chinese_name_is_a_label_and_he_said_is_not():
+    assert [name for name, *_ in said("他说：我不同意。", "王小明：你好。")] == [None, "王小明"]
