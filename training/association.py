@@ -36,12 +36,13 @@ DIARIZER_ERROR = 0.2
 FAR_LAGS = [0, 1, 2, 3, 4, 3, 2, 1]
 # A weight is 0 or more unless it is bounded here. The footage has no twins or interpreters to teach what two
 # faces are worth, and too few doubtful hits to show that the model's sureness should order them.
-FREE = ("strangers", "speaking", "silent", "offscreen", "no face found", "prior")
+FREE = ("strangers", "silent", "offscreen", "no face found", "prior")
 BOUNDS = dict.fromkeys(FREE, (None, None)) | {
     "rival": (None, 0),
     "two channels": (None, 0),
     "two faces": (None, -7),
     "other face": (0.7, None),
+    "speaking": (None, 1),
     "sure speaking": (1, None),
     "sure silent": (0.3, None),
     "sure offscreen": (0.3, None),
@@ -178,7 +179,7 @@ def fit(labelled: Sequence[Labelled]) -> None:
     random = np.random.default_rng(0)
     WEIGHTS["grouping"] = regression([e for each in labelled for e in grouping_examples(each, random)])
     WEIGHTS["lips"] = regression([e for each in labelled for e in lip_examples(each)])
-    offsets = (f"{kit}: {name}" for kit in ("neural", "classic") for name in FREE)
+    offsets = (f"{kit}: {name}" for kit in ("neural", "classic") for name in (*FREE, "speaking"))
     WEIGHTS["score"] = dict.fromkeys(offsets, 0.0)
     WEIGHTS["score"] = regression([e for each in labelled for e in score_examples(each)])
 

@@ -13,6 +13,8 @@ from index.records.evidence import Embedding, Floats
 TABLE = Path(__file__).with_name("calibration.json")
 # A pool from one sitting is far more alike than its person will be on another day.
 COHESION_LIMITS = 0.6, 1.5
+# What is left of the log-odds past those that are trusted.
+PAST_TRUSTED = 0.4
 # Below these log-odds two faces are two people, whose one voice is an interpreter's or a mistake.
 OTHER_FACE = -7.0
 
@@ -41,6 +43,8 @@ class Expert:
     # The most that the expert may say against and for, since no model is right about its own tails.
     against: float
     most: float
+    # Past this, strangers turn up more often than the model says.
+    trusted: float
     # Whether it is good enough to link people across videos.
     links: bool
 
@@ -76,7 +80,8 @@ class Expert:
         log_odds += np.log(self.spread_different / spread_same)
         # The limits are approached but never reached, so that the order of candidates survives them.
         limit = np.where(log_odds < 0, np.float32(self.against), np.float32(self.most))
-        return np.asarray(log_odds / np.sqrt(1 + np.square(log_odds / limit)))
+        log_odds = log_odds / np.sqrt(1 + np.square(log_odds / limit))
+        return np.asarray(log_odds - (1 - PAST_TRUSTED) * np.maximum(log_odds - self.trusted, 0))
 
     @property
     def faintest(self) -> float:

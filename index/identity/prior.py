@@ -42,7 +42,7 @@ class Population:
     def log_odds(self, ours: set[int], theirs: set[int]) -> float:
         """Each side is given by its videos. An example or an enrolment has none."""
         newcomer, regular = sorted((ours, theirs), key=lambda videos: (len(videos), sum(videos)))
-        anywhere = _odds(max(1, len(regular)), self._everyone)
+        anywhere = prior_odds(max(1, len(regular)), self._everyone)
         circles = set(map(self._circle, sorted(newcomer)[-ASKED_VIDEOS:]))
         near = max((self._odds_in(circle, regular) for circle in circles), default=anywhere)
         # Two people who have each been seen often, and were not joined, are ever less likely to be one.
@@ -58,7 +58,7 @@ class Population:
         if circle not in self._people:
             sql = f"SELECT count(DISTINCT coalesce(person, -id)) FROM figures WHERE video {IN_LIST}"
             self._people[circle] = self._db.value(sql, listed(self._videos[circle]))
-        return _odds(appearances, self._people[circle])
+        return prior_odds(appearances, self._people[circle])
 
     def _circle(self, video: int) -> Circle:
         if video not in self._circles:
@@ -76,5 +76,5 @@ class Population:
         return set(self._db.column(f"SELECT id FROM videos WHERE {test}", value))
 
 
-def _odds(appearances: int, people: int) -> float:
+def prior_odds(appearances: int, people: int) -> float:
     return appearances / math.sqrt(1 + appearances / REGULAR) / (STRANGERS + STRANGERS_PER_PERSON * people)

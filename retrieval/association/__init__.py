@@ -7,7 +7,8 @@ from index.records.mentions import NAMING_CONFIDENCE
 from index.records.programme import Programme
 from retrieval.association.bonds import doubtful, sync_of
 from retrieval.association.cooccurrences import find_cooccurrences
-from retrieval.association.cues import gather_cues, name_cue
+from retrieval.association.cues import gather_cues
+from retrieval.association.cues.labels import name_cue
 from retrieval.association.figures import draw_figures
 from retrieval.association.grouping import bonds, group, part, weigh
 from retrieval.association.lag import LagModel

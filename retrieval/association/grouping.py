@@ -11,7 +11,8 @@ from scipy.special import expit, softmax
 
 from index.records.evidence import Floats
 from retrieval.association.cooccurrences import Cooccurrence
-from retrieval.association.cues import Cue, Prior, Sets
+from retrieval.association.cues.scene import Prior
+from retrieval.association.cues.sets import Cue, Sets
 from retrieval.association.nodes import Groups, Nodes
 from retrieval.association.weights import weighed
 

@@ -1,18 +1,21 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from index.records.evidence import Turn
+from index.records.answers import STILL_PICTURE
+from index.records.evidence import Recording, Turn
 from index.records.spans import Span, total
+from retrieval.association import associate
 from retrieval.association.cooccurrences import find_cooccurrences
 from retrieval.association.cues import gather_cues
 from retrieval.association.grouping import group
 from retrieval.association.lag import LagModel
 from retrieval.association.nodes import Nodes
-from tests.retrieval.association.scenes import LIPS, Scene
+from tests.retrieval.association.scenes import LIPS, Scene, in_step
 
 
 def test_synchrony_picks_the_speaker_of_two_talking_faces():
@@ -87,9 +90,9 @@ def test_video_wall_is_one_person_but_lookalikes_in_one_frame_are_two():
 
 def test_passing_crowd_is_left_out():
     crowd = {f"extra{number}": "listens" for number in range(8)}
-    assert Scene().shot("ann", caption="Ann Lee", ann="speaks").shot("ann", ann="listens", **crowd).roles() == [
-        ("Ann Lee", [(0, "speaking"), (1, "offscreen"), (1, "silent")])
-    ]
+    assert Scene().shot("ann", caption="Ann Lee", ann="speaks").shot(
+        "ann", ann="listens", **crowd
+    ).roles() == [("Ann Lee", [(0, "speaking"), (1, "offscreen"), (1, "silent")])]
 
 
 def test_speaker_labels_are_never_merged_or_split():
@@ -161,3 +164,34 @@ def test_a_node_of_another_kind_finds_its_person_by_its_embeddings():
     nodes = Nodes(scene.tracks, scene.turns, [photo])
     cues = gather_cues(nodes, find_cooccurrences(nodes, LagModel(scene.tracks)), scene.shots)
     assert group(cues, nodes).tolist() == [0, 1, 0, 1, 1]
+
+
+def test_lips_count_although_the_clip_is_too_short_to_settle_its_lag():
+    scene = Scene().shot("ann", seconds=1.5, bob="mouths", ann="speaks")
+    scene.tracks[1] = replace(scene.tracks[1], agreement=in_step(np.full(38, 0.38), lag=6))
+    speaker = next(figure for figure in scene.figures() if figure.turns)
+    assert speaker.tracks == (1,)
+
+
+def test_one_wrong_label_of_a_diarizer_does_not_silence_a_speaking_face():
+    scene = Scene().shot("ann", ann="speaks").shot("bob", bob="speaks").shot("ann", ann="speaks")
+    scene.turns = [replace(turn, cluster=n) for turn, n in zip(scene.turns, (0, 1, 1), strict=True)]
+    assert scene.roles() == [(None, [(0, "speaking"), (2, "speaking")]), (None, [(1, "speaking")])]
+
+
+def test_a_portrait_beside_the_speaker_is_silent_and_says_that_it_is_still():
+    speaker, portrait = Scene().shot("ann", ann="speaks", bob="photo").figures()
+    assert (speaker.turns, portrait.turns) == ((0,), ())
+    assert [STILL_PICTURE in figure.appearances[0].cues for figure in (speaker, portrait)] == [False, True]
+
+
+def test_nobody_is_seen_where_the_picture_was_lost():
+    evidence = Scene().shot(seconds=20, ann="listens").evidence()
+    (figure,) = associate(replace(evidence, recording=Recording(20, lost=(Span(5, 12),)))).figures
+    assert [each.span for each in figure.appearances] == [Span(0, 5), Span(12, 20)]
+
+
+def test_the_classic_kit_is_not_sure_of_a_voice_where_it_finds_no_face():
+    evidence = replace(Scene().shot("ann").evidence(), recording=Recording(4, 640, 360))
+    neural, classic = (associate(replace(evidence, kit=kit)).figures[0] for kit in ("neural", "classic"))
+    assert classic.appearances[0].score < 0.8 < neural.appearances[0].score

@@ -1,5 +1,6 @@
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -8,8 +9,10 @@ import pytest
 from index.experts.pooling import unit
 from index.records.box import Box
 from index.records.evidence import Embedding
+from index.records.spans import Span
+from retrieval.analysis.faces.album import Album
 from retrieval.analysis.faces.crops import FRONTAL
-from retrieval.analysis.faces.detection import Detection
+from retrieval.analysis.faces.detection import Detection, FaceCrop
 from retrieval.analysis.faces.tracker import FaceTracker
 from retrieval.media.frame import Frame
 
@@ -109,3 +112,26 @@ def test_mouths_come_at_the_lip_rate_whatever_the_frame_rate(rate):
     (tracklet,) = follow(rate=rate)
     assert len(tracklet.mouths) == pytest.approx(150, abs=1)
     assert tracklet.mouths.closed
+
+
+@pytest.mark.parametrize(
+    ("lower_face", "masked"), [((90, 100, 170), False), ((230, 210, 160), True), ((20, 20, 20), True)]
+)
+def test_a_mask_is_told_from_lips_by_its_colour(lower_face, masked):
+    bust = np.full((192, 160, 3), (120, 150, 200), np.uint8)
+    bust[80:115] = lower_face
+    with ThreadPoolExecutor(1) as workers:
+        album = Album(Patches(None), workers)
+        album.add(FaceCrop(0.0, bust[:112, :112], bust, 1.0))
+        album.close_stretch()
+        assert [face.masked for face in album.faces(Span(0, 1))] == [masked]
+
+
+def test_a_face_that_is_only_ever_detected_faintly_is_followed_if_it_stays():
+    def faintly(until):
+        kit = Patches(lambda time: time < until)
+        detect = kit.detect
+        kit.detect = lambda *asked: [replace(face, confidence=0.73) for face in detect(*asked)]
+        return follow(kit=kit)
+
+    assert (len(faintly(6)), len(faintly(0.5))) == (1, 0)

@@ -1,0 +1,32 @@
+"""Sets of nodes, and what a cue is."""
+
+from collections.abc import Iterable
+from typing import Protocol, TypeAlias
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from index.records.evidence import Floats
+from retrieval.association.nodes import Nodes
+
+# One row for each set of nodes, with a 1 for each member.
+Sets: TypeAlias = csr_array
+Link = tuple[int, int, float]
+# Each has one row for each of these sets, and one column for each of those.
+Features = dict[str, Floats]
+
+
+class Cue(Protocol):
+    name: str
+
+    def features(self, these: Sets, those: Sets) -> Features: ...
+
+
+def matrix(links: Iterable[Link], shape: tuple[int, int]) -> csr_array:
+    rows, columns, values = np.array(list(links)).reshape(-1, 3).T
+    return csr_array((values, (rows.astype(int), columns.astype(int))), shape=shape, dtype=np.float32)
+
+
+def both_ways(links: Iterable[Link], nodes: Nodes) -> csr_array:
+    one_way = matrix(links, (len(nodes), len(nodes)))
+    return one_way + one_way.T
