@@ -11,7 +11,6 @@ import argparse
 import random
 import tempfile
 from collections import Counter, defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -78,13 +77,13 @@ def measure(videos: list[Video], as_batch: bool) -> str:
 
 
 def estimate(people: People, expert: str) -> str:
-    """Strangers' ratios, one file against another person's pool, with an exponential tail past the highest."""
+    """Strangers' ratios, a file against another's pool, with an exponential tail past the highest."""
     own = {who: found for who, all_ in people.items() if (found := [e for e in all_ if e.expert == expert])}
     singles = Pool(np.array([Pool.of(each).sums for found in own.values() for each in found]))
     known = Pool(np.array([pools(found)[expert].sums for found in own.values()]))
     owner = np.repeat(np.arange(len(own)), [len(found) for found in own.values()])
     model, strangers = LINKING[expert], owner[:, None] != np.arange(len(own))
-    ratios = np.sort(replace(model, trusted=model.most).compare(singles, known)[strangers])
+    ratios = np.sort(model.unwary.compare(singles, known)[strangers])
     start, rates = ratios[-100], []
     scale = float((ratios[-100:] - start).mean())
     for circles in (1, PROGRAMMES):

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ TABLE = Path(__file__).with_name("calibration.json")
 # A pool from one sitting is far more alike than its person will be on another day.
 COHESION_LIMITS = 0.6, 1.5
 # What is left of the log-odds past those that are trusted.
-PAST_TRUSTED = 0.4
+PAST_TRUSTED = 0.25
 # Below these log-odds two faces are two people, whose one voice is an interpreter's or a mistake.
 OTHER_FACE = -7.0
 
@@ -82,6 +82,11 @@ class Expert:
         limit = np.where(log_odds < 0, np.float32(self.against), np.float32(self.most))
         log_odds = log_odds / np.sqrt(1 + np.square(log_odds / limit))
         return np.asarray(log_odds - (1 - PAST_TRUSTED) * np.maximum(log_odds - self.trusted, 0))
+
+    @property
+    def unwary(self) -> "Expert":
+        """For a search, which shows its doubt and joins nobody."""
+        return replace(self, trusted=self.most)
 
     @property
     def faintest(self) -> float:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from index.experts.calibration import LINKING, voice_outweighed
+from index.experts.calibration import LINKING, Expert, voice_outweighed
 from index.experts.pooling import Pool, pools
 from index.identity.namesakes import Names, name_log_odds
 from index.identity.prior import Population
@@ -16,6 +16,7 @@ from index.storage.database import Database
 LINK_LOG_ODDS = 3.0
 # An expert is cited as evidence from this many log-odds.
 WORTH_CITING = 1.0
+SEARCHING = {name: expert.unwary for name, expert in LINKING.items()}
 # The cue of a figure that is only tied to its person. It is not sure enough to lead to other videos.
 TIED = "screen time"
 
@@ -62,7 +63,7 @@ class Scorer:
 
     def resemblance(self, first: Group, second: Group) -> Match:
         """By face and voice alone."""
-        looks = _looks(first, second)
+        looks = _looks(first, second, SEARCHING)
         return Match(looks.log_odds + self.population.log_odds(first.videos, second.videos), looks.cues)
 
     def match(self, first: Group, second: Group) -> Match:
@@ -100,10 +101,10 @@ class Scorer:
         return Match(looks + self.shared.log_odds(face.figures, voice.figures, shared), (TIED,))
 
 
-def _looks(first: Group, second: Group) -> Match:
+def _looks(first: Group, second: Group, experts: dict[str, Expert] = LINKING) -> Match:
     said = {
         expert.cue: float(expert.compare(first.pools[name], second.pools[name]))
-        for name, expert in LINKING.items()
+        for name, expert in experts.items()
         if name in first.pools and name in second.pools
     }
     cues = tuple(cue for cue in said if said[cue] >= WORTH_CITING)
