@@ -1,7 +1,7 @@
 """When two names sound alike, for a recogniser spells by ear: "Koster" for Castro."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import lru_cache
 
 from index.records.names import name_words
@@ -10,6 +10,8 @@ from index.records.names import name_words
 ALIKE, SAME = 0.7, 0.8
 # A written name is taken only if it is this much more like what was heard than any other.
 CLEAR_LEAD = 0.05
+# Of many names, only so many of the nearest in spelling are compared.
+NEAREST = 10
 # A library's names are shelved by their first few consonants, and only those on one shelf are compared.
 SHELF_SOUNDS = 4
 
@@ -68,9 +70,19 @@ def is_homophone(first: str, second: str) -> bool:
     return _respelt(first) == _respelt(second)
 
 
-def written_form(heard: str, written: Iterable[str], least: float = SAME) -> str | None:
+def nearest(heard: str, names: Collection[str]) -> list[str]:
+    """The few names that are worth comparing by sound. A day of tickers holds thousands."""
+    from rapidfuzz import fuzz, process, utils
+
+    found = process.extract(
+        heard, sorted(names), scorer=fuzz.ratio, processor=utils.default_process, limit=NEAREST
+    )
+    return [name for name, _, _ in found]
+
+
+def written_form(heard: str, written: Collection[str], least: float = SAME) -> str | None:
     """The one written name that this is a spelling of. Any but a homophone must have the `least` likeness."""
-    forms = {name_words(name): name for name in sorted(written)}
+    forms = {name_words(name): name for name in nearest(heard, written)}
     if same := forms.get(name_words(heard)):
         return same
     scored = (

@@ -10,7 +10,7 @@ from typing import Literal
 from index.records.evidence import Evidence
 from index.records.mentions import NAMING_CONFIDENCE, Mention
 from index.records.names import fits
-from index.records.sounds import sounds_like
+from index.records.sounds import nearest, sounds_like
 from retrieval.association.naming import Claim
 from retrieval.association.nodes import Groups, Nodes
 from retrieval.association.speeches import Speech, find_speeches
@@ -78,7 +78,9 @@ def _written_names(script: Script, evidence: Evidence, mentions: Sequence[Mentio
     # A mention has the spelling that most readings of its text agree on.
     sure = {mention.name for mention in mentions if mention.confidence >= NAMING_CONFIDENCE}
     return sure | {
-        name for name in names if " " in name and not any(sounds_like(name, each) for each in sure)
+        name
+        for name in names
+        if " " in name and not any(sounds_like(name, each) for each in nearest(name, sure))
     }
 
 

@@ -60,7 +60,7 @@ def add_words(
         if subtitles_suffice(sampled := with_track(replace(track, samples=(*samples,)))):
             return sampled
     heard = listener.hear(speech, SAMPLED, TRIED)
-    covered = union(word.span for word, _ in heard)
+    covered = union((word.span for word, _ in heard), MISSED_SECONDS)
     missed = [span for span in subtract(speech, covered) if span.seconds >= MISSED_SECONDS]
     return with_track(
         listener.track([*heard, *listener.hear(missed, TRIED, 1.0, RETRY_SECONDS)], evidence.turns)

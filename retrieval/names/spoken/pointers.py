@@ -1,11 +1,12 @@
 """The names that are said, how far each spelling can be trusted, and what is done with them."""
 
 from bisect import bisect
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from index.records.names import name_words
-from index.records.sounds import SAME, sound_likeness
+from index.records.sounds import SAME, nearest, sound_likeness
 from index.records.spans import Span
 from retrieval.names.spoken.finding import find_names
 from retrieval.names.spoken.phrases import REACH, Act, acts_of
@@ -14,6 +15,8 @@ from retrieval.names.spoken.spelling import spell
 # A first name or a surname stands for a full name that is this likely to be of someone present, or that the
 # same speaker has just said and is this likely.
 PRESENT, PERHAPS_PRESENT = 0.5, 0.2
+# And that is said within this time, since a long recording holds many programmes.
+NEAR_SECONDS = 1800.0
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,11 @@ def find_pointers(speeches: Sequence[Sequence[Said]], written: Collection[str]) 
     """Each speech is one person's words, up to the next speaker. `written` are the video's names."""
     pointers = [pointer for n, speech in enumerate(speeches) for pointer in _in_speech(n, speech, written)]
     full = [each for each in pointers if each.is_full and each.presence >= PERHAPS_PRESENT]
-    full = [_best_spelt(each, full) for each in full]
+    heard: dict[str, float] = defaultdict(float)
+    for each in full:
+        if each.spelling < 1:
+            heard[each.name] = max(heard[each.name], each.spelling)
+    full = [_best_spelt(each, heard) if each.spelling < 1 else each for each in full]
     spelt = {(each.speech, each.span): each for each in full}
     return [
         spelt.get((each.speech, each.span), each) if each.is_full or not each.acts else _in_full(each, full)
@@ -71,18 +78,13 @@ def _in_speech(number: int, speech: Sequence[Said], written: Collection[str]) ->
         yield Pointer(shown, number, Span(own[0].span.start, own[-1].span.end), spelling, acts)
 
 
-def _best_spelt(pointer: Pointer, others: Sequence[Pointer]) -> Pointer:
+def _best_spelt(pointer: Pointer, heard: Mapping[str, float]) -> Pointer:
     """A name that is heard twice may be spelt twice. The likelier spelling stands, but is less sure."""
-    alike = [other for other in others if sound_likeness(pointer.name, other.name) >= SAME]
-    best = max(alike, key=lambda each: (each.spelling, each.name))
-    if pointer.spelling == 1 or best.spelling == 1:
-        return pointer if pointer.spelling == 1 else replace(pointer, name=best.name, spelling=1.0)
-    rival = max(
-        (each.spelling for each in alike if name_words(each.name) != name_words(best.name)), default=0.0
-    )
+    alike = [name for name in nearest(pointer.name, heard) if sound_likeness(pointer.name, name) >= SAME]
+    best = max(alike, key=heard.__getitem__)
+    rival = max((heard[name] for name in alike if name_words(name) != name_words(best)), default=0.0)
     # Of the two, at most one is right.
-    spelling = best.spelling * (1 - rival) / (1 - best.spelling * rival)
-    return replace(pointer, name=best.name, spelling=spelling)
+    return replace(pointer, name=best, spelling=heard[best] * (1 - rival) / (1 - heard[best] * rival))
 
 
 def _in_full(pointer: Pointer, full: Sequence[Pointer]) -> Pointer:
@@ -90,7 +92,8 @@ def _in_full(pointer: Pointer, full: Sequence[Pointer]) -> Pointer:
     fitting = {
         other.name: other
         for other in full
-        if (other.presence >= PRESENT or (other.speech == pointer.speech and other.span < pointer.span))
+        if abs(other.span.start - pointer.span.start) < NEAR_SECONDS
+        and (other.presence >= PRESENT or (other.speech == pointer.speech and other.span < pointer.span))
         and any(sound_likeness(pointer.name, word) >= SAME for word in other.name.split())
     }
     if len(fitting) != 1:
