@@ -19,7 +19,7 @@ import numpy as np
 
 from benchmarks import synthetic_library as synthetic
 from benchmarks.timing import Usage, retrieve
-from index.identity.scoring import EXPERTS
+from index.experts.calibration import EXPERTS
 from index.storage import vectors
 from index.storage.connecting import connect
 from index.storage.videos import absolute
@@ -28,8 +28,6 @@ from retrieval.batch.recipe import stamp_of, write_recipe
 from retrieval.enrolment.examples import describe_photo
 
 GUEST = synthetic.ANCHORS + 1
-# Of the figures that exact search finds, only those this far above neutral can make a link.
-USEFUL_LEAD = 0.1
 NEAREST, QUERIES = 10, 500
 
 
@@ -126,7 +124,7 @@ def measure_recall(folder: Path, hours: int) -> None:
             exact = [
                 rows[n]["figure"] in found[query]
                 for (query, rank), n in np.ndenumerate(nearest)
-                if similarities[query, rank] >= EXPERTS[expert].neutral + USEFUL_LEAD
+                if similarities[query, rank] >= EXPERTS[expert].faintest
             ]
             print(f"{expert}: {len(rows):,} vectors; found {np.mean(exact):.2%} of {len(exact)} neighbours")
 

@@ -81,7 +81,8 @@ def _wordless(db: Database, query: Query) -> Iterator[str]:
     ):
         if each_of(phrases):
             videos = videos_in(db, query.scope)
-            first_line = f"SELECT 1 FROM {medium} line WHERE line.rowid = value << {LINE_BITS}"
+            # FTS5 keeps its rows in this plain table, which is much quicker to probe.
+            first_line = f"SELECT 1 FROM {medium}_content line WHERE line.id = value << {LINE_BITS}"
             sql = f"SELECT count(*) FROM json_each(?) WHERE NOT EXISTS ({first_line})"
             if count := db.value(sql, listed(videos)):
                 yield f"{count:,} of {len(videos):,} videos {'has' if count == 1 else 'have'} {lacking}."

@@ -39,7 +39,8 @@ class Phrase:
         if len(self._closed) > MOST_WORDS:
             raise RetrieveError(f"A phrase has {MOST_WORDS} words at most. Search for a part of it.")
         self._typed = {_stems(typed), self._closed} - {()}
-        spellings = self._typed | set(_with_apostrophes(words(closed_up(typed))))
+        # Whoever types one apostrophe types them all.
+        spellings = self._typed | set(_with_apostrophes(words(typed)) if len(self._typed) == 1 else ())
         self._spellings = {spelling: _spaced(spelling) for spelling in spellings}
         self._longest = max(map(len, self._spellings), default=0)
         # The index is asked for the stretch of each spelling that has the longest words, as the rarest.
