@@ -48,8 +48,8 @@ async function build(place) {
   const home = h("a.button", { href: link("people") }, "Show everyone");
   if (!view) return { title: "Not found", body: state("search", "There is no such page", home) };
   try {
-    const stamp = get("state").catch(() => null);
-    return { ...(await view(place)), stamp: await stamp };
+    const stamp = await get("state");
+    return { ...(await view(place)), stamp };
   } catch (error) {
     const retry = button("Try again", () => update({ again: true }));
     const title = error.status === 404 ? "Not in the library" : "This could not be shown";
@@ -101,7 +101,7 @@ async function catchUp() {
   if (!isFree() || view.isPassing) return view.leave?.();
   // The user's next key is meant for whom they see. Until they have asked for the change, it will be refused.
   const isAnother = shown.subject && differ(identity(shown.subject), identity(view.subject));
-  if (!isAnother && differ(shown.facts, view.facts)) return swap({ ...view, stamp }, scrollY);
+  if (!isAnother && differ(shown.facts, view.facts)) return swap(view, scrollY);
   view.leave?.();
   shown.stamp = stamp;
   main.querySelector(".outdated")?.remove();

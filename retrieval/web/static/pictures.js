@@ -14,10 +14,11 @@ export function picture(route, key) {
   if (!(batches.get(route)?.length < MOST_AT_ONCE)) {
     const batch = [];
     batches.set(route, batch);
-    queueMicrotask(() => {
+    const sent = Promise.resolve().then(() => {
       batches.delete(route);
-      awaited(load(route, batch));
+      return load(route, batch);
     });
+    awaited(sent);
   }
   const image = h("img", { alt: "", onerror: () => image.remove() });
   batches.get(route).push({ key, image });

@@ -3,6 +3,7 @@
 import { request, url } from "./api.js";
 import { fill, h, icon, placed } from "./dom.js";
 import { hitKey } from "./format.js";
+import { settled } from "./later.js";
 import { picture } from "./pictures.js";
 
 // Each is decoded from its video, so they are fetched as they come into view, and leave the server free to play.
@@ -64,9 +65,13 @@ export function still(video, time, box, standIn, otherwise) {
   const frame = thumbnail(video, standIn);
   const address = url(`videos/${video.video_id}/still`, { time });
   const show = () => fill(frame.querySelector(".still"), h("img", { alt: "", src: kept.get(address) }), box);
+  async function showOtherwise() {
+    frame.append(otherwise?.() ?? "");
+    await settled();
+  }
   if (kept.has(address)) show();
   else if (video.width) {
-    jobs.set(frame, () => fetchStill(address).then(show, () => otherwise && frame.append(otherwise())));
+    jobs.set(frame, () => fetchStill(address).then(show, showOtherwise));
     watcher.observe(frame);
   }
   return frame;

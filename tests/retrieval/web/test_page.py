@@ -108,8 +108,9 @@ def test_each_dead_end_says_what_to_do(page, serve, empty):
     page.context.set_offline(True)
     page.get_by_role("link", name="Videos").click()
     expect(page.locator(".state")).to_contain_text("does not answer")
+    with page.expect_request("**/api/state"):
+        page.get_by_role("button", name="Try again").click()
     page.context.set_offline(False)
-    page.get_by_role("button", name="Try again").click()
     expect(page.locator(".film")).to_contain_text("news.mp4")
 
 

@@ -8,12 +8,13 @@ import { hideToast, toast } from "../notices.js";
 const CONFLICT = 409;
 
 // The second click of a double click lands on whatever has taken the place of the button.
-let hasJustEdited = false;
+let hasActed = false;
+export const ignoreSecondClick = () => (hasActed = true);
 addEventListener(
   "click",
   (event) => {
-    if (event.detail === 1) hasJustEdited = false;
-    if (event.detail < 2 || !hasJustEdited) return;
+    if (event.detail === 1) hasActed = false;
+    if (event.detail < 2 || !hasActed) return;
     event.preventDefault();
     event.stopPropagation();
   },
@@ -40,7 +41,7 @@ function explain(conflict) {
 /** `send` makes the edit, and resolves to what is to happen once its dialog has closed. */
 export function saving(send) {
   const page = document.body;
-  hasJustEdited = true;
+  ignoreSecondClick();
   if (page.hasAttribute("data-saving")) return;
   page.toggleAttribute("data-saving", true);
   toast("Saving…", { lasting: true });

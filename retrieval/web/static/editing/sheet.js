@@ -1,13 +1,16 @@
 // The dialog that every edit asks in.
 
 import { button, h, openDialog } from "../dom.js";
+import { ignoreSecondClick } from "./saving.js";
 
-/** With a `verb`, it has a button that calls `submit`. That has the focus, unless a field asks for it. */
+/** A `verb` makes a button that calls `submit`, in focus unless a field is. Returns the place for a problem. */
 export function ask(heading, content, verb, submit) {
   const onsubmit = (event) => {
     event.preventDefault();
+    ignoreSecondClick();
     submit();
   };
+  ignoreSecondClick();
   const problem = h("p.problem", { role: "alert" });
   const cancel = button("Cancel", () => dialog.close());
   const footer = h("footer", cancel, verb && h("button.primary", { autofocus: true }, verb));

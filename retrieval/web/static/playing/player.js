@@ -110,7 +110,8 @@ export function player(video, { start, end, at = start, person, autoplay, keptAs
     // Until the video has opened, the picture is a thumbnail from some other moment.
     marks.update(Math.min(tape.time, last), !tape.waiting);
     const moved = Math.abs(tape.time - kept) >= (tape.playing ? KEEP_SECONDS : SHORT_OF_CUT);
-    if (moved && !node.closest("[aria-busy]")) note({ [keptAs]: (kept = tape.time).toFixed(2) });
+    // While a view is on its way, the address is already that view's.
+    if (moved && !document.querySelector("main[aria-busy]")) note({ [keptAs]: (kept = tape.time).toFixed(2) });
     onTime?.(tape.time, tape.playing);
   }
 
