@@ -48,7 +48,8 @@ class Face(BaseModel):
 @router.get("/videos/{video}/source")
 def get_source(library: Closed, video: OneVideo) -> Source:
     """How to play a video. 404 says why it can't be played."""
-    return Source(direct=_playable_as(_file_of(library, video)) is not None)
+    # At damage a browser may stall, or skip ahead and lose the time.
+    return Source(direct=_playable_as(_file_of(library, video)) is not None and not video.lost)
 
 
 @router.get("/videos/{video}/file", response_class=FileResponse)

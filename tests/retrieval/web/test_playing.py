@@ -123,6 +123,7 @@ def test_damaged_stretch_is_marked_and_nobody_is_named_in_it(page, serve, empty,
     page.get_by_label("Time", exact=True).fill("14")
     expect(page.locator(".player:not(.waiting) .heard")).to_contain_text("Damaged")
     expect(page.locator(".marks .box")).to_have_count(0)
+    assert page.locator("video").get_attribute("src").startswith("blob:")
 
 
 def test_names_come_after_a_failed_request_cover_no_other_and_include_voices(page, serve, empty, tmp_path):

@@ -111,7 +111,8 @@ export function player(video, { start, end, at = start, person, autoplay, keptAs
     marks.update(Math.min(tape.time, last), !tape.waiting);
     const moved = Math.abs(tape.time - kept) >= (tape.playing ? KEEP_SECONDS : SHORT_OF_CUT);
     // While a view is on its way, the address is already that view's.
-    if (moved && !document.querySelector("main[aria-busy]")) note({ [keptAs]: (kept = tape.time).toFixed(2) });
+    if (moved && !document.querySelector("main[aria-busy]"))
+      note({ [keptAs]: (kept = tape.time).toFixed(2) });
     onTime?.(tape.time, tape.playing);
   }
 

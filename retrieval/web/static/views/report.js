@@ -10,9 +10,9 @@ import { duration, nameOf } from "../format.js";
 import { later } from "../later.js";
 import { emptyLibrary } from "../notices.js";
 
-// The most rows that the server gives at once, and as many people as fit beside the other charts.
-const MOST_ROWS = 500;
+// As many as fit beside the other charts.
 const MOST_PEOPLE = 20;
+const MEASURES = ["speaking_seconds", "onscreen_speaking_seconds", "offscreen_speaking_seconds"];
 
 const entry = (row, label, href) => ({
   label,
@@ -26,24 +26,29 @@ const byPerson = (rows, more) => [
   more && h("small", `The ${MOST_PEOPLE} who speak longest. The export has everyone.`),
 ];
 
+/** One entry for each value of a field, added up over the rows. */
+function summed(rows, field, href) {
+  return [...Map.groupBy(rows, (row) => row[field])].map(([value, own]) => {
+    const sums = MEASURES.map((measure) => [measure, own.reduce((sum, row) => sum + row[measure], 0)]);
+    return entry(Object.fromEntries(sums), value ?? `No ${field}`, value && (() => href(value)));
+  });
+}
+
 function byChannel(rows) {
-  const of = (row) =>
-    entry(row, row.channel ?? "No channel", row.channel && (() => filtered({ channel: row.channel })));
-  return bars(rows.map(of).sort((first, second) => second.seconds - first.seconds));
+  const channels = summed(rows, "channel", (channel) => filtered({ channel }));
+  return bars(channels.sort((first, second) => second.seconds - first.seconds));
 }
 
 const monthNumber = (month) => month.slice(0, 4) * 12 + (month.slice(5) - 1);
 const monthLabel = (number) => `${Math.floor(number / 12)}-${String((number % 12) + 1).padStart(2, "0")}`;
 
-function byMonth(rows, more) {
-  const dated = rows.filter((row) => row.month);
-  const undated = rows.find((row) => !row.month);
-  const of = (row) => entry(row, row.month, () => filtered({ from: row.month, to: row.month }));
-  const months = () => range(monthNumber(dated[0].month), monthNumber(dated.at(-1).month)).map(monthLabel);
+function byMonth(rows) {
+  const months = summed(rows, "month", (month) => filtered({ from: month, to: month }));
+  const [dated, undated] = [months.filter((each) => each.href), months.find((each) => !each.href)];
+  const periods = () => range(monthNumber(dated[0].label), monthNumber(dated.at(-1).label)).map(monthLabel);
   return [
-    dated.length > 0 && columns(dated.map(of), months()),
-    undated && h("small", `${duration(undated.speaking_seconds)} in videos with no broadcast date.`),
-    more && h("small", `The first ${MOST_ROWS} months. Choose a later start for the rest.`),
+    dated.length > 0 && columns(dated, periods()),
+    undated && h("small", `${duration(undated.seconds)} in videos with no broadcast date.`),
   ];
 }
 
@@ -53,12 +58,16 @@ export async function reportView({ params }) {
   const wanted = filtersOf(params);
   const total = h("p.muted");
 
-  function panel(by, chart, limit = MOST_ROWS) {
-    const content = get("report", { ...wanted, by, limit }).then((report) => {
-      const rows = report.items.filter((row) => row.speaking_seconds);
-      total.textContent = `${duration(report.total.speaking_seconds)} in all`;
+  // Each report reads every hit, so one serves two charts.
+  const people = get("report", { ...wanted, by: "person", limit: MOST_PEOPLE });
+  const broadcasts = get("report", { ...wanted, by: "month,channel" });
+
+  function panel(by, chart, report) {
+    const content = report.then(({ items, more, total: { speaking_seconds } }) => {
+      const rows = items.filter((row) => row.speaking_seconds);
+      total.textContent = `${duration(speaking_seconds)} in all`;
       return rows.length
-        ? chart(rows, report.more && rows.length === limit)
+        ? chart(rows, more && rows.length === items.length)
         : h("p.muted", "Nobody speaks here.");
     });
     return h(`section.panel.by-${by}`, h("h2", `By ${by}`), later("div.chart", content));
@@ -67,9 +76,9 @@ export async function reportView({ params }) {
   const bar = filterBar(params, totals.channels);
   bar.append(h("div.row.end.legend", roleTag("speaking"), roleTag("offscreen"), reportDownloads(wanted)));
   const panels = [
-    panel("person", byPerson, MOST_PEOPLE),
-    panel("month", byMonth),
-    panel("channel", byChannel),
+    panel("person", byPerson, people),
+    panel("month", byMonth, broadcasts),
+    panel("channel", byChannel, broadcasts),
   ];
   return {
     title: "Report",
