@@ -62,7 +62,8 @@ def test_phrase_plays_to_the_end_of_its_hit_with_the_face_marked(firefox, serve,
 def test_chosen_face_of_a_photo_leads_to_its_person(firefox, serve, library, made_up_photos, tmp_path):
     (photo := tmp_path / "photo.jpg").write_text("ann zoe")
     firefox.navigate(serve(library))
-    find(firefox, "[type=file]").send_keys(str(photo))
+    firefox.execute_script("arguments[0].hidden = false", [chooser := find(firefox, "[type=file]")])
+    chooser.send_keys(str(photo))
     find(firefox, ".faces a:last-child").click()
     find(firefox, ".found .card").click()
     assert find(firefox, ".profile h1").text == "Zoë Leeming"
