@@ -95,14 +95,21 @@ def complete(db: Database, typed: str, limit: int) -> list[Person]:
 
 def videos_called(db: Database, typed: str, among: list[int] | None) -> list[int]:
     """Those with a file whose name holds each typed word, whatever its case, accents and punctuation."""
-    words, found = plain_words(typed), set()
-    for video, path in db.rows("SELECT video, path FROM files") if words else ():
-        name = os.fsdecode(path).rpartition(os.sep)[2]
-        # The same in effect, and ten times as quick.
-        plain = name.lower().replace("'", "") if name.isascii() else " ".join(plain_words(name))
-        if all(word in plain for word in words):
-            found.add(video)
+    if not (words := plain_words(typed)):
+        return []
+    # Making a name plain is slow, so SQLite first sifts the paths that are ASCII.
+    rows = db.rows(
+        """SELECT video, path FROM (SELECT video, path, CAST(path AS TEXT) AS text FROM files)
+           WHERE instr(lower(replace(text, '''', '')), ?) OR length(text) != length(path)""",
+        max(words, key=len),
+    )
+    found = {video for video, path in rows if all(word in _plain_name(path) for word in words)}
     return list(found if among is None else found.intersection(among))
+
+
+def _plain_name(path: bytes) -> str:
+    name = os.fsdecode(path).rpartition(os.sep)[2]
+    return name.lower().replace("'", "") if name.isascii() else " ".join(plain_words(name))
 
 
 def readings(db: Database, person: int, limit: int) -> list[NameSource]:

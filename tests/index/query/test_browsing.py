@@ -28,3 +28,19 @@ def test_poster_is_the_shot_at_a_time_or_the_middle_one(library):
     video = library.add("news", part("ann"), part("bob"), part("cat"))
     posters = [library.poster(video, time) for time in (0, 19.9, 20, None)]
     assert posters == [b"picture of ann", b"picture of bob", b"picture of cat", b"picture of bob"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "stems"),
+    [
+        ("interviews GOLF", ["golf_interviews"]),
+        ("cafe", ["Café_O'Neil"]),
+        ("o’hara", ["O'Hara"]),
+        ("archive", []),
+        ("%", []),
+    ],
+)
+def test_video_is_found_by_the_words_of_its_file_name(library, typed, stems):
+    for stem in ("golf_interviews", "golf", "Café_O'Neil", "O'Hara"):
+        library.add(stem, part("ann"))
+    assert [video.path.stem for video in library.videos_called(typed)] == stems
