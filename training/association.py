@@ -80,6 +80,9 @@ def _with_dubbing(programme: Labelled) -> Labelled:
 
 def grouping_examples(programme: Labelled, random: np.random.Generator) -> Iterator[Examples]:
     evidence, who = programme.evidence, programme.tracks + programme.turns
+    if programme.kind in ("drama", "joined"):
+        # Only clips of one speaker are labelled, which would make the speech detector seem never to err.
+        evidence = replace(evidence, turns=tuple(replace(turn, channel=None) for turn in evidence.turns))
     cooccurrences = find_cooccurrences(Nodes(evidence.tracks, evidence.turns), LagModel(evidence.tracks))
     people = defaultdict(list)
     for node, person in enumerate(who):

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from index.errors import RetrieveError
-from retrieval.cli import corrections, export, indexing, searching, serve, upkeep
+from retrieval.cli import corrections, export, indexing, listing, reporting, searching, serve, upkeep
 from retrieval.cli.output import say
 
 # Plain help, since drawing it with rich takes longer than a query does.
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["--help", "-h"]},
 )
-for module in (indexing, searching, export, corrections, upkeep, serve):
+for module in (indexing, searching, listing, reporting, export, corrections, upkeep, serve):
     for command in module.COMMANDS:
         app.command()(command)
 

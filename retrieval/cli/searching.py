@@ -10,7 +10,7 @@ from typer import Option
 
 from index.records.timecode import source_timecode
 from retrieval.api import Cutting, Hit, Library, Options, Order, Query, RetrieveError, Scope
-from retrieval.cli import flags, listing, reporting
+from retrieval.cli import flags
 from retrieval.cli.export import ForceFlag, check_suffix, writing
 from retrieval.cli.output import Form, broadcast_cells, clock, counted, form_of, nothing_found, say, show
 from retrieval.exports.fields import hit_fields
@@ -110,4 +110,4 @@ def _quotes(hit: Hit, shown: bool) -> str:
     return " … ".join(f"[{clock(quote.span.start)}] {' '.join(quote.text.split())}" for quote in own)
 
 
-COMMANDS: tuple[Callable[..., None], ...] = (query, *listing.COMMANDS, *reporting.COMMANDS)
+COMMANDS: tuple[Callable[..., None], ...] = (query,)

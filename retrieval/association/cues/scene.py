@@ -118,24 +118,19 @@ def _simultaneous(spans: dict[int, Span]) -> Iterator[Link]:
 
 
 def _neighbouring_turns(nodes: Nodes, shots: Sequence[Shot]) -> dict[str, Iterable[Link]]:
-    """Turns that the speech detector hears as one voice or as two. It often misses a change at a cut."""
+    """Turns that the speech detector hears as one voice or as two. Over a cut, hearing one says nothing."""
     cuts = np.array([shot.span.start for shot in shots])
     shot_of = cuts.searchsorted([turn.span.middle for turn in nodes.turns])
-    same, over_cut, changed = (list[Link]() for _ in range(3))
+    same, changed = list[Link](), list[Link]()
     for one, turn in enumerate(nodes.turns):
         for other in range(one + 1, len(nodes.turns)):
             later = nodes.turns[other]
             gap = later.span.start - turn.span.end
             if gap >= CHANNEL_REACH_SECONDS or turn.channel is None:
                 break
-            links = (
-                changed
-                if later.channel != turn.channel
-                else same
-                if shot_of[one] == shot_of[other]
-                else over_cut
-            )
-            links.append(
-                (nodes.of_turn(one), nodes.of_turn(other), 1 - max(gap, 0.0) / CHANNEL_REACH_SECONDS)
-            )
-    return {"one channel": same, "one channel over a cut": over_cut, "two channels": changed}
+            link = nodes.of_turn(one), nodes.of_turn(other), 1 - max(gap, 0.0) / CHANNEL_REACH_SECONDS
+            if later.channel != turn.channel:
+                changed.append(link)
+            elif shot_of[one] == shot_of[other]:
+                same.append(link)
+    return {"one channel": same, "two channels": changed}
