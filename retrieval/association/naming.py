@@ -13,7 +13,7 @@ from index.records.names import fits, fullest, identity_key
 from index.records.programme import Naming
 from index.records.spans import Span, overlapping_pairs
 from retrieval.association.cooccurrences import Cooccurrence
-from retrieval.association.naming_faces import DOUBTFUL, Cast
+from retrieval.association.naming_faces import DOUBTFUL, UNSPOKEN, Cast
 from retrieval.association.nodes import Groups, Nodes
 
 # A name too doubtful to give is kept as a suggestion from this confidence.
@@ -55,7 +55,7 @@ def attach_mentions(
     cast = Cast(nodes, cooccurrences, groups)
     labelled = {label: node for node, label in enumerate(nodes.labels)}
 
-    claims = []
+    claims, overheard = [], {}
     for position, mention in enumerate(mentions):
         if mention.source == "speech":
             continue  # A name that is said is seldom the speaker's own.
@@ -68,7 +68,14 @@ def attach_mentions(
                 span = mention.span.within(shots[shot].span)
                 faces = [track for track in seen[position] if nodes.tracks[track].shot == shot]
                 speaker = _speaker(nodes, groups, heard[position], span)
-                for face, share in cast.captioned(mention, span, faces, speaker):
+                captioned = cast.captioned(mention, span, faces, speaker)
+                for face, share in captioned:
+                    if (
+                        speaker is not None
+                        and len(captioned) == 1
+                        and span.seconds > THROUGHOUT * mention.span.seconds
+                    ):
+                        overheard[len(claims)] = int(groups[speaker])
                     claims.append(Claim(mention, face, mention.confidence * share, span.seconds))
             if (
                 not shown_in
@@ -77,7 +84,7 @@ def attach_mentions(
                 claims.append(Claim(mention, speaker, mention.confidence * DOUBTFUL, mention.span.seconds))
         elif (speaker := _speaker(nodes, groups, heard[position], mention.span)) is not None:
             claims.append(Claim(mention, speaker, mention.confidence, mention.span.seconds))
-    return _without_credits(claims, nodes, groups)
+    return _without_credits(_for_listeners(claims, overheard, groups), nodes, groups)
 
 
 def firm_claims(claims: Sequence[Claim], groups: Groups) -> list[Claim]:
@@ -108,6 +115,21 @@ def _speaker(nodes: Nodes, groups: Groups, turns: Iterable[int], span: Span) -> 
 
 def _is_firm_caption(claim: Claim) -> bool:
     return claim.mention.source == "caption" and claim.confidence >= NAMING_CONFIDENCE
+
+
+def _for_listeners(claims: list[Claim], overheard: dict[int, int], groups: Groups) -> list[Claim]:
+    """A caption on a listener is theirs if the group that is `overheard` meanwhile has another name."""
+    called = defaultdict(list)
+    for claim in filter(_is_firm_caption, claims):
+        called[int(groups[claim.node])].append(claim.mention.name)
+    claims = list(claims)
+    for position, speaker in overheard.items():
+        claim = claims[position]
+        if called[speaker] and not any(fits(name, claim.mention.name) for name in called[speaker]):
+            claims[position] = replace(
+                claim, confidence=max(claim.confidence, claim.mention.confidence * UNSPOKEN)
+            )
+    return claims
 
 
 def _without_credits(claims: list[Claim], nodes: Nodes, groups: Groups) -> list[Claim]:

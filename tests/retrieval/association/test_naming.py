@@ -88,3 +88,8 @@ def test_subtitle_labels_cancel_no_caption():
     scene = Scene().shot("ann", caption="Ann Lee", ann="speaks").shot("ann", ann="speaks")
     scene.mentions += [Mention("Tom Hill", "subtitles", Span(at, at + 2), 0.9) for at in (0, 2, 4)]
     assert [name for name, _ in scene.roles()] == ["Ann Lee"]
+
+
+def test_a_guest_is_named_while_a_host_who_has_another_name_introduces_them():
+    scene = Scene().shot("ann", caption="Ann Lee", ann="speaks").shot("ann", caption="Bob Ray", bob="listens")
+    assert [name for name, _ in scene.roles()] == ["Ann Lee", "Bob Ray"]
