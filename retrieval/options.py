@@ -33,3 +33,7 @@ class Options:
     language: str | None = None
     # Other files with the same content, whose sidecars count too. A batch fills this in.
     copies: tuple[Path, ...] = ()
+    # Whether to find walkers and describe their gait.
+    gait: bool = False
+    # A rig file, whose cameras are indexed as one recording.
+    rig: Path | None = None

@@ -18,7 +18,8 @@ from index.identity.ids import assign
 from index.identity.people import person_by_id
 from index.identity.scoring import LINK_LOG_ODDS, Group, Match, Scorer
 from index.identity.statements import stated
-from index.records.answers import Reason, Suggestions
+from index.identity.walkers import people_who_walk_like
+from index.records.answers import GAIT, Reason, Suggestions
 from index.records.evidence import Embedding
 from index.records.names import name_key
 from index.storage.database import IN_LIST, Database, listed
@@ -110,6 +111,7 @@ def suggest(db: Database, person: int, most: int = MOST_SUGGESTIONS) -> Suggesti
     """Doubtful readings of a person's name, and people whom they resemble without having been linked."""
     group = load(db, Member(person=person))
     alike = [other for other, link in _resembling(db, group) if link.log_odds >= SUGGESTION_LOG_ODDS]
+    alike += people_who_walk_like(db, group.pools.get(GAIT))
     namesakes = db.column(f"SELECT person FROM names WHERE key {IN_LIST}", listed(group.names.keys))
     ignored = db.column(f"SELECT id FROM people WHERE id {IN_LIST} AND ignored", listed(alike + namesakes))
     others = [other for other in dict.fromkeys(alike + namesakes) if other not in (person, *ignored)]

@@ -11,6 +11,8 @@ from index.records.spans import Span
 
 # The cue of a hit whose face does not move.
 STILL_PICTURE = "still picture"
+# The expert of walks, and the cue of a hit in which someone walks.
+GAIT = "gait"
 
 
 class Role(StrEnum):

@@ -33,6 +33,13 @@ class Box(NamedTuple):
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Box(x, y, max(0.0, right - x), max(0.0, bottom - y))
 
+    def is_headed_by(self, face: "Box") -> bool:
+        """Whether a face is in the top quarter of this body, and is not too large to be its own."""
+        x, y = face.centre
+        return (
+            self.x <= x <= self.right and 0 <= y - self.y <= self.height / 4 and face.height < self.height / 4
+        )
+
     def iou(self, other: "Box") -> float:
         """Intersection over union."""
         shared = self.within(other).area

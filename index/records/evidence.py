@@ -58,15 +58,31 @@ class Shot:
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
-    """One face, followed through part of one shot."""
+class Followed:
+    """Someone who is followed through part of one shot."""
 
     shot: int
     span: Span
-    # Where the face was, a few times a second: one row of x, y, width, height for each time.
+    # Where they were, a few times a second: one row of x, y, width, height for each time.
     times: Floats
     boxes: Floats
     embeddings: tuple[Embedding, ...]
+
+    def box_at(self, time: float) -> Box:
+        return Box(*(float(np.interp(time, self.times, side)) for side in self.boxes.T))
+
+
+@dataclass(frozen=True, eq=False)
+class Walk(Followed):
+    """A whole body that walks. A rig describes its face too."""
+
+    portrait: bytes = b""  # JPEG
+
+
+@dataclass(frozen=True, eq=False)
+class Track(Followed):
+    """One face."""
+
     # One row for each lip step of the span: how much the mouth moves, how well it matches the
     # sound at each lag from `first_lag` on (0 is chance), and how well it can be seen (0..1).
     motion: Floats
@@ -82,9 +98,6 @@ class Track:
     def synchrony(self, lag: int) -> Floats:
         """For each step, how well the mouth matches the sound that comes `lag` steps later."""
         return self.agreement[:, self.lags.index(lag)] * np.float32(AGREEMENT_UNIT)
-
-    def box_at(self, time: float) -> Box:
-        return Box(*(float(np.interp(time, self.times, side)) for side in self.boxes.T))
 
     def steps(self, span: Span) -> slice:
         """The part of the lip series that lies in `span`."""
@@ -121,3 +134,4 @@ class Evidence:
     judged: tuple[Mention, ...] = ()
     # The version of each stage that had something to observe.
     stages: dict[str, int] = field(default_factory=dict)
+    walks: tuple[Walk, ...] = ()

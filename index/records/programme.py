@@ -66,6 +66,8 @@ class Figure:
     portrait: bytes = b""  # JPEG
     # Positions in the programme of the subtitles that this figure speaks.
     subtitles: tuple[int, ...] = ()
+    # Positions in the evidence.
+    walks: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

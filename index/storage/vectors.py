@@ -14,6 +14,7 @@ import faiss
 import numpy as np
 
 from index.experts.calibration import LINKING
+from index.records.answers import GAIT
 from index.records.evidence import Embedding, Floats
 from index.storage.database import IN_LIST, Database, listed
 
@@ -29,7 +30,8 @@ TRAINING_VECTORS = 2_000
 
 def save_embeddings(db: Database, figure: int, embeddings: Iterable[Embedding]) -> None:
     for embedding in embeddings:
-        if embedding.expert in LINKING and embedding.reliability > 0 and np.isfinite(embedding.vector).all():
+        searched = embedding.expert in LINKING or embedding.expert == GAIT
+        if searched and embedding.reliability > 0 and np.isfinite(embedding.vector).all():
             stored, reliability = embedding.vector.astype("<f2").tobytes(), float(embedding.reliability)
             db.insert(
                 "vectors", figure=figure, expert=embedding.expert, reliability=reliability, vector=stored

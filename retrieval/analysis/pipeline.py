@@ -14,6 +14,7 @@ from index.records.evidence import Evidence, Shot, Turn
 from index.records.stages import STAGES
 from retrieval.analysis.faces.tracker import FaceTracker, Tracklet
 from retrieval.analysis.faces.tracks import make_tracks
+from retrieval.analysis.gait.follower import WalkFinder, in_shots
 from retrieval.analysis.kits import Kit, load_kit
 from retrieval.analysis.lips.changes import continuations, speaker_changes
 from retrieval.analysis.lips.reading import LipReading
@@ -35,6 +36,8 @@ from retrieval.sidecars.subtitles.tracks import sidecar_tracks, tracks_inside
 WATCHED, LISTENED = 0.85, 0.91
 # With words, all of that is this share of the whole. When only they are added, decoding the sound is this.
 OBSERVED, SPOOLED = 0.6, 0.05
+# The share that a rig's hull takes.
+CARVED = 0.8
 FRAMES_A_REPORT = 25
 
 Progress = Callable[[float], None]
@@ -85,10 +88,18 @@ def _observe(
     path: Path, sound: Soundtrack, options: Options, workers: Executor, progress: Progress
 ) -> Evidence:
     with Media(path, _threads(options), options.audio_track) as media:
-        kit = load_kit(options)
+        kit, walks = load_kit(options), []
+        if options.rig:
+            from retrieval.analysis.gait.rig.watching import rig_walks
+            from retrieval.sidecars.rigs import read_rig
+
+            walks = rig_walks(read_rig(options.rig), kit, _between(progress, 0.0, CARVED))
+            progress = _between(progress, CARVED, 1.0)
         reader = TextReader(workers) if options.captions else None
-        shots, tracklets = _watch(media, sound, kit, reader, workers, progress)
+        walk_finder = WalkFinder() if options.gait and not options.rig else None
+        shots, tracklets = _watch(media, sound, kit, reader, walk_finder, workers, progress)
         recording, inside = media.recording, tracks_inside(media.text_tracks)
+    walks = in_shots(walk_finder.finish() if walk_finder else walks, shots)
     given = given_turns(path, options, recording.timecode)
     beside = sidecar_tracks(path, options, recording.timecode)
 
@@ -114,10 +125,19 @@ def _observe(
     subtitles = [track for track in (*beside, *inside) if track.cues]
     seen = recording.width
     ran = {"shots": seen, "faces": seen, "lips": tracks, "text": seen and reader, "subtitles": subtitles}
+    ran["gait"] = seen and (options.gait or bool(options.rig))
     stages = {stage: version for stage, version in STAGES.items() if ran.get(stage, stage != "speech")}
     progress(1.0)
     return Evidence(
-        recording, kit.name, (*shots,), (*tracks,), (*turns,), (*text,), (*subtitles,), stages=stages
+        recording,
+        kit.name,
+        (*shots,),
+        (*tracks,),
+        (*turns,),
+        (*text,),
+        (*subtitles,),
+        stages=stages,
+        walks=(*walks,),
     )
 
 
@@ -126,6 +146,7 @@ def _watch(
     sound: Soundtrack,
     kit: Kit,
     reader: TextReader | None,
+    walk_finder: WalkFinder | None,
     workers: Executor,
     progress: Progress,
 ) -> tuple[list[Shot], list[Tracklet[LipReading]]]:
@@ -137,6 +158,8 @@ def _watch(
             tracker.process_frame(frame, starts_shot)
             if reader:
                 reader.process_frame(frame, tracker.boxes)
+            if walk_finder:
+                walk_finder.process_frame(frame, starts_shot)
             if number % FRAMES_A_REPORT == 0:
                 progress(WATCHED * frame.time / max(media.recording.seconds, frame.time + 1))
     return shot_finder.finish(media.recording.seconds), tracker.finish(media.recording.seconds)

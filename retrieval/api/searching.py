@@ -55,6 +55,15 @@ class Searching(Opening):
         with self._reading() as db:
             return search(db, sought, query)
 
+    def query_by_gait(self, clip: Path, query: Query = _EVERYTHING) -> list[Hit]:
+        """The walks that are most like the one in a clip, best first. They may well be other people's."""
+        from index.query.walks import search_walks
+        from retrieval.enrolment.walkers import describe_walker
+
+        gait = describe_walker(clip)
+        with self._reading() as db:
+            return search_walks(db, gait, query)
+
     def people(
         self,
         scope: Scope = _EVERYWHERE,

@@ -17,6 +17,7 @@ from retrieval.association.nodes import Nodes
 from retrieval.association.referents import attach_spoken
 from retrieval.association.scores import Scoring
 from retrieval.association.subtitles.placing import find_script
+from retrieval.association.walks import BodyCue
 from retrieval.names.labels import label_mentions
 from retrieval.names.mentions import find_mentions
 
@@ -27,9 +28,11 @@ def associate(evidence: Evidence, without: Collection[str] = ()) -> Programme:
     captions = find_mentions(evidence.text, evidence.shots, evidence.recording.seconds)
     mentions = (*label_mentions(evidence.turns), *script.mentions, *captions, *evidence.judged)
 
-    nodes, lags = Nodes(evidence.tracks, evidence.turns), LagModel(evidence.tracks)
+    nodes, lags = Nodes(evidence.tracks, evidence.turns, evidence.walks), LagModel(evidence.tracks)
     cooccurrences = find_cooccurrences(nodes, lags, without)  # each face during each turn, and its lips
     cues = [cue for cue in gather_cues(nodes, cooccurrences, evidence.shots) if cue.name not in without]
+    if evidence.walks:
+        cues.append(BodyCue(nodes))
     groups = group(cues, nodes)
 
     # Whose a caption is depends on who speaks, and who is who depends on the captions.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from index.experts.pooling import pool
-from index.records.evidence import Evidence, Track, Turn
+from index.records.evidence import Evidence, Track, Turn, Walk
 from index.records.programme import Figure, Subtitle
 from index.records.spans import overlapping_pairs, total
 from retrieval.association.bonds import Sync, sync_of
@@ -16,6 +16,7 @@ from retrieval.association.lips import is_photograph
 from retrieval.association.naming import Names
 from retrieval.association.nodes import Nodes
 from retrieval.association.roles import Stage
+from retrieval.association.walks import with_walks
 
 # Someone who is never named or heard must be seen this long and this well, so as to be recognised.
 MIN_SECONDS, MIN_RELIABILITY = 1.0, 0.4
@@ -47,27 +48,33 @@ def draw_figures(
 
     figures = []
     for group, bond in enumerate(verdicts.bond.tolist()):
-        tracks, turns = (
-            np.flatnonzero(groups[nodes.of_kind(kind)] == group).tolist() for kind in (Track, Turn)
+        tracks, turns, walks = (
+            np.flatnonzero(groups[nodes.of_kind(kind)] == group).tolist() for kind in (Track, Turn, Walk)
         )
         faces, voices = [nodes.tracks[track] for track in tracks], [nodes.turns[turn] for turn in turns]
         called = names.get(group, Names(None, ()))
         labelled = any(turn.label for turn in voices)
         heard = labelled or total(turn.span for turn in voices) >= MIN_VOICE_SECONDS or group in subtitles
-        if not (
+        bodies = [evidence.walks[walk] for walk in walks]
+        matters = (
             called.naming
             or heard
             or group in tied
             or _stands_out(faces, min((company[track] for track in tracks), default=0))
-        ):
+        )
+        if not (matters or walks):
             continue
-        embeddings = [embedding for face in faces for embedding in face.embeddings]
+        embeddings = [embedding for seen in (*faces, *bodies) for embedding in seen.embeddings]
         # A voice that the lips never confirm may be an interpreter's, and must not lead to other videos.
         in_sync = sync[group] == Sync.MATCHED
         if in_sync or labelled or not faces:
             embeddings += [embedding for voice in voices for embedding in voice.embeddings]
-        best = max(faces, key=_reliability, default=None)
-        if appearances := tuple(stage.appearances(tracks, turns, bond if tracks else 1.0, in_sync)):
+        best: Track | Walk | None = max(
+            faces if matters and faces else bodies, key=_reliability, default=None
+        )
+        roles = list(stage.appearances(tracks, turns, bond if tracks else 1.0, in_sync)) if matters else []
+        certainties = verdicts.certainty[nodes.of_kind(Walk)][walks].tolist()
+        if appearances := tuple(with_walks(roles, bodies, certainties)):
             figures.append(
                 Figure(
                     appearances=appearances,
@@ -78,12 +85,13 @@ def draw_figures(
                     suggestions=called.suggestions,
                     portrait=best.portrait if best else b"",
                     subtitles=tuple(subtitles.get(group, ())),
+                    walks=tuple(walks),
                 )
             )
     return tuple(sorted(figures, key=lambda figure: min(each.span for each in figure.appearances)))
 
 
-def _reliability(track: Track) -> float:
+def _reliability(track: Track | Walk) -> float:
     return max((embedding.reliability for embedding in track.embeddings), default=0.0)
 
 

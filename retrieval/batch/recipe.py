@@ -14,9 +14,9 @@ from retrieval.options import Options
 from retrieval.sidecars.find import sidecars_of
 from retrieval.sidecars.text import read_bytes
 
-_SETTINGS = ("diarizer", "audio_track", "captions")
+_SETTINGS = ("diarizer", "audio_track", "captions", "gait")
 # Options that are paths, and what a recipe calls them.
-_PATHS = {"pipeline": "pipeline", "speakers": "speakers", "sidecars": "folder"}
+_PATHS = {"pipeline": "pipeline", "speakers": "speakers", "sidecars": "folder", "rig": "rig"}
 
 
 def stamp_of(path: Path) -> tuple[int, str]:
@@ -58,6 +58,8 @@ def write_recipe(video: Path, options: Options, earlier: str = "{}", was_at: Pat
         "diarizer": options.diarizer or "builtin",
         "speakers": options.speakers or before["speakers"],
         "folder": options.sidecars or before["folder"],
+        "rig": options.rig or before["rig"],
+        "cameras": _rig_fingerprint(options.rig) if options.rig else before["cameras"],
     }
     return json.dumps(recipe, default=str)
 
@@ -79,7 +81,7 @@ def remembered(options: Options, recipe: str) -> Options:
 def same_recipe(first: str, second: str) -> bool:
     """Where the sidecars are kept does not matter."""
     ours, theirs = _read(first), _read(second)
-    same = all(ours[name] == theirs[name] for name in (*_SETTINGS, "pipeline"))
+    same = all(ours[name] == theirs[name] for name in (*_SETTINGS, "pipeline", "cameras"))
     return same and _all_sidecars(ours) == _all_sidecars(theirs)
 
 
@@ -109,8 +111,22 @@ def _fingerprint(sidecar: Path, encoding: str | None) -> str:
     return content
 
 
+def _rig_fingerprint(path: Path) -> list[str | int]:
+    """Its videos count by their sizes, since they are too large to read at every run."""
+    from retrieval.sidecars.rigs import read_rig
+
+    rig = read_rig(path)
+    texts = [path, *(camera.calibration for camera in rig.cameras)]
+    return [_fingerprint(file, None) if file in texts else stamp_of(file)[0] for file in rig.files]
+
+
 def _read(recipe: str) -> dict[str, Any]:
     """A setting that the recipe is too old to have was at its default."""
     defaults = {name: getattr(Options, name) for name in _SETTINGS} | {"diarizer": "builtin"}
     lists: dict[str, list[str]] = {"sidecars": [], "left": [], "places": []}
-    return {**lists, **dict.fromkeys(("encoding", *_PATHS.values())), **defaults, **json.loads(recipe)}
+    return {
+        **lists,
+        **dict.fromkeys(("encoding", "cameras", *_PATHS.values())),
+        **defaults,
+        **json.loads(recipe),
+    }

@@ -53,6 +53,10 @@ def index(
     language: Annotated[
         str | None, Option(metavar="CODE", help="The language spoken, such as en. Default: detected.")
     ] = None,
+    gait: Annotated[bool, Option("--gait", help="Also find people who walk past a still camera.")] = False,
+    rig: Annotated[
+        Path | None, Option(metavar="FILE", help="Index the calibrated cameras that this TOML file lists.")
+    ] = None,
     jobs: Annotated[int | None, Option(metavar="N", min=1, help="Cores to use. Default: all.")] = None,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Analyse on this Dask scheduler.")] = None,
     timeout: Annotated[
@@ -65,7 +69,7 @@ def index(
     library: LibraryFlag = None,
 ) -> None:
     """Find who is seen and heard in videos, and add them to the library."""
-    if not paths and not upgrade:
+    if not (paths or upgrade or rig):
         raise typer.BadParameter("Give the files or folders to index.")
     options = Options(
         kit=kit,
@@ -80,15 +84,17 @@ def index(
         transcribe=transcribe,
         speech_model=speech_model,
         language=language,
+        gait=gait,
+        rig=rig,
     )
     batch = Batch(jobs, cluster, force, catalogue, timeout, upgrade)
     with Library(library) as opened:
-        if not (paths := paths or [video.path for video in opened.videos() if video.outdated]):
+        if not rig and not (paths := paths or [video.path for video in opened.videos() if video.outdated]):
             say("No video is outdated.")
             return
         try:
             with _progress_bar("Indexing") as progress:
-                outcomes = opened.index(paths, options, batch, Hooks(progress, _tell, say))
+                outcomes = opened.index(paths or [], options, batch, Hooks(progress, _tell, say))
         except KeyboardInterrupt:
             say("Stopped. What was finished is in the library, and the same command carries on from there.")
             raise

@@ -25,6 +25,9 @@ def query(
     shows: flags.ShowsFlag = None,
     face: flags.FaceFlag = None,
     voice: flags.VoiceFlag = None,
+    gait: Annotated[
+        Path | None, Option(metavar="CLIP", help="Search for walks like the one in this clip.")
+    ] = None,
     video: flags.VideoFlag = None,
     since: flags.FromFlag = None,
     until: flags.ToFlag = None,
@@ -51,9 +54,11 @@ def query(
 ) -> None:
     """Find the shots in which someone speaks, is seen or is heard."""
     form, scope = form_of(as_json, as_csv), flags.scope_of(video, since, until, channel, programme)
-    name = flags.name_of(who, face or voice)
-    if not (who or face or voice or together_with or says or shows or scope != Scope()):
-        raise typer.BadParameter("Give a name, an id, --face, --voice, --says, --shows or --video.")
+    name = flags.name_of(who, face or voice or gait)
+    if gait and (face or voice):
+        raise typer.BadParameter("Give --gait without --face or --voice.")
+    if not (who or face or voice or gait or together_with or says or shows or scope != Scope()):
+        raise typer.BadParameter("Give a name, an id, --face, --voice, --gait, --says, --shows or --video.")
     if export:
         check_suffix(export, HIT_SUFFIXES)
     if (join or handles) and not (export and export.suffix.lower() in CUT_SUFFIXES):
@@ -65,6 +70,8 @@ def query(
         try:
             if not opened.exists:
                 hits = []
+            elif gait:
+                hits = opened.query_by_gait(gait, wanted)
             elif face or voice:
                 hits = opened.query_by_example(face, voice, wanted, Options(models=models))
             else:

@@ -13,8 +13,8 @@ TABLES = Path(__file__).with_name("classic.npz")
 
 
 @cache
-def table(name: str) -> Floats:
-    with np.load(TABLES) as tables:
+def table(name: str, file: Path = TABLES) -> Floats:
+    with np.load(file) as tables:
         return np.asarray(tables[name], np.float32)
 
 
@@ -23,6 +23,11 @@ class Projection:
     """Principal components, rescaled so that the ways in which one person varies count for little."""
 
     expert: str
+    file: Path = TABLES
+
+    @property
+    def mean(self) -> Floats:
+        return table(f"{self.expert}_mean", self.file)
 
     def __call__(self, features: Floats) -> Floats:
-        return unit((features - table(f"{self.expert}_mean")) @ table(f"{self.expert}_basis"))
+        return unit((features - self.mean) @ table(f"{self.expert}_basis", self.file))

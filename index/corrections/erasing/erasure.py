@@ -7,7 +7,7 @@ from index.corrections.erasing.striking import touches, without_pictures, withou
 from index.corrections.erasing.traces import Erasure
 from index.corrections.erasing.writings import Place, writing_of
 from index.records.answers import Role
-from index.records.evidence import Evidence, Track
+from index.records.evidence import Evidence, Followed, Walk
 from index.records.programme import Figure, Programme
 from index.records.spans import Span, intersect, total
 from index.storage.figures import programme_spots
@@ -26,7 +26,7 @@ def names_at(programme: Programme, erasure: Erasure) -> set[str]:
 
 
 def erase_presence(evidence: Evidence, programme: Programme, erasure: Erasure) -> tuple[Evidence, Programme]:
-    """Less their face, their voice and their words."""
+    """Less their face, their gait, their voice and their words."""
     kept, gone, erased = _part(programme, erasure)
     places = [*erasure.spots, *erased]
     seen = [spot for spot in places if spot.role is not Role.OFFSCREEN]
@@ -34,6 +34,8 @@ def erase_presence(evidence: Evidence, programme: Programme, erasure: Erasure) -
 
     tracks = {n for figure in gone for n in figure.tracks}
     tracks |= {n for n, track in enumerate(evidence.tracks) if _shows(track, seen)}
+    walks = {n for figure in gone for n in figure.walks}
+    walks |= {n for n, walk in enumerate(evidence.walks) if _shows(walk, seen)}
     turns = _their_speech([turn.span for turn in evidence.turns], "turns", kept, gone, heard)
     said = _their_speech([each.span for each in programme.subtitles], "subtitles", kept, gone, heard)
 
@@ -45,7 +47,7 @@ def erase_presence(evidence: Evidence, programme: Programme, erasure: Erasure) -
     spoken = [evidence.turns[n].span for n in turns]
     mixed = (replace(turn, embeddings=()) if touches(turn.span, spoken) else turn for turn in evidence.turns)
     evidence = replace(without_pictures(evidence, [spot.span for spot in seen]), turns=tuple(mixed))
-    return _without_nodes(evidence, programme, tracks, turns)
+    return _without_nodes(evidence, programme, tracks, turns, walks)
 
 
 def _part(programme: Programme, erasure: Erasure) -> tuple[list[Figure], list[Figure], set[Spot]]:
@@ -100,14 +102,16 @@ def _unplaced_lines(evidence: Evidence, programme: Programme, heard: Sequence[Sp
 
 
 def _without_nodes(
-    evidence: Evidence, programme: Programme, tracks: set[int], turns: set[int]
+    evidence: Evidence, programme: Programme, tracks: set[int], turns: set[int], walks: set[int]
 ) -> tuple[Evidence, Programme]:
     new_track, new_turn = _renumbered(len(evidence.tracks), tracks), _renumbered(len(evidence.turns), turns)
+    new_walk = _renumbered(len(evidence.walks), walks)
     figures = tuple(
         replace(
             figure,
             tracks=tuple(new_track[n] for n in figure.tracks if n in new_track),
             turns=tuple(new_turn[n] for n in figure.turns if n in new_turn),
+            walks=tuple(new_walk[n] for n in figure.walks if n in new_walk),
         )
         for figure in programme.figures
     )
@@ -116,6 +120,7 @@ def _without_nodes(
         evidence,
         tracks=tuple(evidence.tracks[n] for n in new_track),
         turns=tuple(evidence.turns[n] for n in new_turn),
+        walks=tuple(evidence.walks[n] for n in new_walk),
     )
     return evidence, replace(programme, figures=figures, lags=lags)
 
@@ -124,8 +129,13 @@ def _renumbered(count: int, removed: set[int]) -> dict[int, int]:
     return {old: new for new, old in enumerate(n for n in range(count) if n not in removed)}
 
 
-def _shows(track: Track, spots: Sequence[Spot]) -> bool:
-    return any(
-        touches(track.span, [spot.span]) and same_face(track.box_at(spot.span.middle), spot.box)
+def _shows(seen: Followed, spots: Sequence[Spot]) -> bool:
+    boxes = (
+        (seen.box_at(spot.span.middle), spot.box)
         for spot in spots
+        if spot.box and touches(seen.span, [spot.span])
+    )
+    return any(
+        same_face(box, marked) or (isinstance(seen, Walk) and box.is_headed_by(marked))
+        for box, marked in boxes
     )

@@ -1,0 +1,180 @@
+"""Follow the bodies that pass before a still camera, and keep those that walk."""
+
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from index.records.box import Box
+from index.records.evidence import Embedding, Floats, Shot, Walk
+from index.records.spans import Span
+from retrieval.analysis.gait.bodies import Body, find_bodies, silhouettes_of
+from retrieval.analysis.gait.description import Strides, strides_of
+from retrieval.analysis.gait.foreground import Background, planes
+from retrieval.analysis.shots.cuts import ShotFinder
+from retrieval.media.frame import Frame, Image, jpeg
+from retrieval.media.reader import Media
+from retrieval.media.soundtrack import Soundtrack
+
+PICTURE_ROWS, MOST_RATE = 240, 31
+# One background serves this long, so that a walker covers any one place for little of it.
+WINDOW_SECONDS = 8.0
+# Where more of the picture has changed, the camera moves or there is a crowd.
+MOST_CHANGED = 0.4
+# A body may be lost this long. It moves this many heights at once, and this many more in a second.
+DROPOUT_SECONDS, JUMP, SPEED = 0.4, 0.2, 1.3
+# Its height is within this factor of what it has lately been.
+GROWTH, LATELY = 1.4, 10
+# A body whose middle is within this many heights of the picture's side is cut off by it.
+MARGIN = 0.2
+# A walker crosses this many of their heights, or grows or shrinks by this factor.
+LEAST_TRAVEL, LEAST_APPROACH = 0.6, 1.25
+BOX_SECONDS, PORTRAIT_SIDE = 0.2, 112
+
+
+@dataclass
+class Passage:
+    """The sightings of one body, in a picture of this width and height."""
+
+    size: tuple[int, int]
+    bodies: list[Body] = field(default_factory=list)
+    portrait: bytes = b""
+
+    def reaches(self, body: Body) -> bool:
+        last, height = self.bodies[-1], np.median([each.height for each in self.bodies[-LATELY:]])
+        moved = np.hypot(body.middle - last.middle, body.top - last.top) / height
+        return bool(
+            moved < JUMP + SPEED * (body.time - last.time) and 1 / GROWTH < body.height / height < GROWTH
+        )
+
+    @property
+    def times(self) -> Floats:
+        return np.array([body.time for body in self.bodies])
+
+    def travel(self) -> tuple[float, float]:
+        """The heights that it moves to the right, and the factor by which it grows or shrinks."""
+        ends = [
+            np.median([body.height for body in end]) for end in (self.bodies[:LATELY], self.bodies[-LATELY:])
+        ]
+        return (self.bodies[-1].middle - self.bodies[0].middle) / np.mean(ends), max(ends) / min(ends)
+
+    def silhouettes(self) -> Floats:
+        """Facing right."""
+        return silhouettes_of(self.bodies)[:, :, :: -1 if self.travel()[0] <= -LEAST_TRAVEL else 1]
+
+    def strides(self) -> Strides | None:
+        """None unless it walks, and gets somewhere."""
+        across, approach = self.travel()
+        if abs(across) < LEAST_TRAVEL and approach < LEAST_APPROACH:
+            return None
+        strides = strides_of(self.times, self.silhouettes())
+        return strides if strides and strides.is_walking else None
+
+    def boxes(self) -> list[Box]:
+        width, height = self.size
+        return [
+            Box(b.left / width, b.top / height, b.mask.shape[1] / width, b.height / height)
+            for b in self.bodies
+        ]
+
+
+class Passages:
+    """Takes the frames of a file in turn, and gives each passage once it is over."""
+
+    def __init__(self) -> None:
+        self._waiting: list[tuple[float, Image]] = []
+        self._open: list[Passage] = []
+
+    def take(self, frame: Frame, starts_shot: bool) -> Iterator[Passage]:
+        if starts_shot:
+            yield from self.flush()
+        if self._waiting and frame.time - self._waiting[-1][0] < 1 / MOST_RATE:
+            return
+        self._waiting.append((frame.time, planes(frame, PICTURE_ROWS)))
+        # A third is held back, so that the end of a shot has enough pictures for its background.
+        if frame.time - self._waiting[0][0] >= 1.5 * WINDOW_SECONDS:
+            yield from self._follow(len(self._waiting) * 2 // 3)
+
+    def flush(self) -> Iterator[Passage]:
+        if self._waiting:
+            yield from self._follow(len(self._waiting))
+        yield from self._open
+        self._open = []
+
+    def _follow(self, count: int) -> Iterator[Passage]:
+        window, self._waiting = self._waiting[:count], self._waiting[count:]
+        background = Background([picture for _, picture in window])
+        for time, picture in window:
+            moved, least = background.change(picture)
+            bodies = [] if np.mean(moved > least) > MOST_CHANGED else list(find_bodies(moved, least, time))
+            yield from self._extend([body for body in bodies if _is_whole(body, picture)], picture, time)
+
+    def _extend(self, bodies: list[Body], picture: Image, time: float) -> Iterator[Passage]:
+        """Where two walkers meet, both passages end, since either might leave as the other."""
+        near = np.array([[each.reaches(body) for body in bodies] for each in self._open], bool)
+        near = near.reshape(len(self._open), len(bodies))
+        met = near[:, near.sum(axis=0) > 1].any(axis=1)
+        begun = []
+        for body, claims in zip(bodies, near.T, strict=True):
+            if not claims.any():
+                begun.append(Passage(picture.shape[1::-1], [body]))
+            elif claims.sum() == 1 and (passage := self._open[claims.argmax()]).bodies[-1].time < time:
+                passage.bodies.append(body)
+                if len(passage.bodies) == LATELY:
+                    passage.portrait = _portrait(picture, body)
+        over = met | np.array([time - each.bodies[-1].time > DROPOUT_SECONDS for each in self._open], bool)
+        yield from (each for each, ended in zip(self._open, over, strict=True) if ended)
+        self._open = [each for each, ended in zip(self._open, over, strict=True) if not ended] + begun
+
+
+class WalkFinder:
+    def __init__(self) -> None:
+        self._passages = Passages()
+        self._walks: list[Walk] = []
+
+    def process_frame(self, frame: Frame, starts_shot: bool) -> None:
+        self._walks += filter(None, map(walk_of, self._passages.take(frame, starts_shot)))
+
+    def finish(self) -> list[Walk]:
+        return [*self._walks, *filter(None, map(walk_of, self._passages.flush()))]
+
+
+def passages_in(path: Path) -> Iterator[Passage]:
+    passages = Passages()
+    with Media(path, 1) as media, Soundtrack() as sound:
+        for frame, starts_shot in ShotFinder().mark_cuts(media.decode(sound)):
+            yield from passages.take(frame, starts_shot)
+    yield from passages.flush()
+
+
+def make_walk(
+    times: Sequence[float], boxes: Sequence[Box], embeddings: Sequence[Embedding], portrait: bytes
+) -> Walk:
+    kept = np.unique(np.array(times) // BOX_SECONDS, return_index=True)[1]
+    path = np.array(times, np.float32)[kept], np.array(boxes, np.float32)[kept]
+    return Walk(0, Span(times[0], times[-1]), *path, tuple(embeddings), portrait)
+
+
+def in_shots(walks: Sequence[Walk], shots: Sequence[Shot]) -> list[Walk]:
+    """Each within the shot that holds its middle, in order of time."""
+    cuts = [shot.span.start for shot in shots]
+    placed = ((walk, bisect(cuts, walk.span.middle) - 1) for walk in sorted(walks, key=lambda w: w.span))
+    return [replace(walk, shot=shot, span=walk.span.within(shots[shot].span)) for walk, shot in placed]
+
+
+def walk_of(passage: Passage) -> Walk | None:
+    if not (strides := passage.strides()):
+        return None
+    return make_walk(passage.times.tolist(), passage.boxes(), [strides.embedding], passage.portrait)
+
+
+def _is_whole(body: Body, picture: Image) -> bool:
+    return bool(MARGIN * body.height < body.middle < picture.shape[1] - MARGIN * body.height)
+
+
+def _portrait(picture: Image, body: Body) -> bytes:
+    square = cv2.getRectSubPix(picture, (body.height, body.height), (body.middle, body.top + body.height / 2))
+    return jpeg(cv2.cvtColor(cv2.resize(square, (PORTRAIT_SIDE, PORTRAIT_SIDE)), cv2.COLOR_YUV2BGR))
