@@ -92,7 +92,19 @@ def fit_meanings(texts: Iterator[Writer]) -> NDArray[np.int8]:
             (5, lambda w=w: w.pick("labels")),
             (1, lambda w=w: w.pick("ranks")),
         ]
-        shares = 25, 20, 9 * w.has("crew"), 10, 8 * w.has("firms"), 12, 9, 4, 3, 3, w.has("ranks")
+        shares = (
+            25,
+            20,
+            (9 + 7 * w.has("posts")) * w.has("crew"),
+            10,
+            8 * w.has("firms"),
+            12,
+            9,
+            4,
+            3,
+            3,
+            w.has("ranks"),
+        )
         ((sort, write),) = w.dice.choices(sources, shares)
         for word, place, weight in meanings.placed_words(write()):
             own, amounts = pieces(word, place)
@@ -112,9 +124,9 @@ def fit_trees(examples: Sequence[tuple[Features, bool]], trees: int) -> Trees:
         learning_rate=0.1,
         max_iter=trees,
         max_depth=8,
-        min_samples_leaf=30,
+        min_samples_leaf=50,
         l2_regularization=5,
-        max_features=0.3,
+        max_features=0.2,
         monotonic_cst=[DIRECTIONS.get(name, 0) for name in names],
         early_stopping=False,
         random_state=0,

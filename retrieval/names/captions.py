@@ -23,6 +23,8 @@ MOST_WORDINGS = 3
 NEAR_SECONDS, LONGEST_LIST = 12.0, 5
 # Text that is up for this long, and for most of the file, is always there.
 LONG_SECONDS = 45.0
+# Below this share of the height, one place is as good as another.
+FOOT = 0.85
 
 
 @dataclass(frozen=True)
@@ -142,7 +144,11 @@ class Screen:
 
 def _of_place(setting: Setting) -> Features:
     line, box = setting.line, setting.line.box
-    row = {"off centre": abs(box.centre[0] - 0.5), "down": box.centre[1], "certainty": line.certainty}
+    row = {
+        "off centre": abs(box.centre[0] - 0.5),
+        "down": min(box.centre[1], FOOT),
+        "certainty": line.certainty,
+    }
     row |= {"size": layout.thickness(setting.parts[0]), "upright": layout.is_upright(setting.parts[0])}
     row |= {"backed": line.backed, "bordered": 0.5 if line.bordered is None else line.bordered}
     return row | {"with face": line.with_face, "under face": line.under_face, "parts": len(setting.parts)}

@@ -91,7 +91,7 @@ def caption(scene: Scene) -> None:
             scene.lines.clear()
             top = bottom = scene.put(written, 1, (name,))
         _furnish(scene, top, bottom)
-    if w.chance(0.12):
+    for _ in range(w.dice.choice((1, 1, 2, 3)) * w.chance(0.2)):
         _another(scene, introduces=True)
 
 
@@ -263,7 +263,7 @@ def _another(scene: Scene, introduces: bool, headed: bool = False) -> None:
     line = scene.put(name, 1, (name,))
     if headed:
         scene.by(line, "above", _cased(w, w.crew()), _smaller(w))
-    elif introduces and (w.chance(0.85) or not scene.on_plate):
+    elif introduces and (w.chance(0.7) or not scene.on_plate):
         scene.by(line, "below", w.title(), _smaller(w))
     scene.introduced |= {name} if introduces else set()
     scene.span = span
@@ -277,6 +277,7 @@ def _furnish(scene: Scene, top: TextLine, bottom: TextLine) -> None:
     for near, side, chance, text, scale in (
         (top, "above", 0.13, w.sentence, 1.4),
         (top, "above", 0.14, lambda: w.pick("labels") if w.chance(0.6) else w.phrase(), 0.8),
+        (top, "above", 0.14, lambda: w.dice.choice((w.scrap, w.body, w.show))(), w.dice.uniform(0.6, 1.6)),
         (bottom, "below", 0.25, w.sentence, w.dice.uniform(0.7, 2.2)),
         (
             bottom,

@@ -95,6 +95,8 @@ class Writer:
     def crew(self) -> str:
         if self.credits and self.chance(0.4):
             return self.dice.choice(self.credits).role
+        if self.has("posts") and self.chance(0.4):
+            return f"{self.pick('departments')} {self.pick('posts')}"
         return self.pick("crew") + ("/" + self.pick("crew") if self.chance(0.06) else "")
 
     def place(self) -> str:

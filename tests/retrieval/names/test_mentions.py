@@ -43,7 +43,7 @@ def names(overlays, shots=()):
         ("Sarah / Student", "Sarah", "Student"),
         ("Tom McBride | Filmmaker", "Tom McBride", "Filmmaker"),
         ("JOHN SMITH Political Correspondent", "John Smith", "Political Correspondent"),
-        pytest.param("JOHN SMITH BBC CORRESPONDENT", "John Smith", "BBC CORRESPONDENT", marks=MISJUDGED),
+        ("JOHN SMITH BBC CORRESPONDENT", "John Smith", "BBC CORRESPONDENT"),
         ("Reporter: John Smith", "John Smith", "Reporter"),
         ("On the phone: Anna Berg", "Anna Berg", "On the phone"),
         ("Dr. Jane Okoro, Surgeon", "Jane Okoro", "Surgeon"),
@@ -148,7 +148,7 @@ def test_two_names_on_one_strap_each_keep_their_own_part_of_it():
 
 
 def test_a_doubtful_spelling_joins_the_sure_one():
-    seen = caption("Rene Dufresne") + caption("René Dufresne", 10) + caption("Rene Dufresme", 20, 0.6)
+    seen = caption("Rene Dufresne") + caption("René Dufresne", 30) + caption("Rene Dufresme", 60, 0.6)
     assert [mention.name for mention in find_mentions(seen, [], 60)] == ["René Dufresne"] * 3
 
 
