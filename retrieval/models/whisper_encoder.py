@@ -67,9 +67,9 @@ class _Graph:
         return out
 
     def serialised(self, output: str) -> bytes:
-        ends = (
+        inputs, outputs = (
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in ("spectra", output)
         )
-        graph = helper.make_graph(self._nodes, "encoder", *ends, self._constants)
+        graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(MICROSOFT, 1)]
         return bytes(helper.make_model(graph, opset_imports=versions, ir_version=8).SerializeToString())
