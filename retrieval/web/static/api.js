@@ -29,6 +29,9 @@ export async function post(path, content = {}) {
 
 let totals = {};
 
+/** What `library` last found the library's state to be. */
+export const knownState = () => totals.state;
+
 /** The library's totals and channels, added up again only when it has changed. */
 export async function library() {
   const state = await get("state");

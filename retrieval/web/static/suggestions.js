@@ -1,7 +1,7 @@
 // What someone might be called, with the caption or the words that say so, and who else they might be.
 
 import { link } from "./address.js";
-import { get } from "./api.js";
+import { get, knownState } from "./api.js";
 import { h, keyButton } from "./dom.js";
 import { merge, name } from "./editing/edits.js";
 import { personLine } from "./faces.js";
@@ -39,6 +39,18 @@ function why(person, { name: text, source, video, time, end, box, words, confide
   ];
 }
 
+let latest = {};
+
+/** A change of filter or page does not search the library again. */
+function suggestionsFor({ person }) {
+  const key = `${person} ${knownState()}`;
+  if (key !== latest.key || !document.querySelector(".profile")) {
+    latest = { key, answer: get(`people/${person}/suggestions`) };
+    latest.answer.catch(() => (latest = {}));
+  }
+  return latest.answer;
+}
+
 /** Fills in when it is ready, since it takes a search of the library. */
 export function suggestions(person) {
   function offers({ names, sources, merges }) {
@@ -59,5 +71,5 @@ export function suggestions(person) {
     return [named, alike];
   }
 
-  return later("div.suggestions", get(`people/${person.person}/suggestions`).then(offers));
+  return later("div.suggestions", suggestionsFor(person).then(offers));
 }

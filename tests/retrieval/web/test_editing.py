@@ -3,15 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.made_up import part
-
-
-def heading(page):
-    return page.locator("h1")
-
-
-def click(page, name):
-    """The dialog's button, if one is open."""
-    page.get_by_role("button", name=name, exact=True).last.click()
+from tests.retrieval.web.gestures import click, heading
 
 
 def test_review_names_merges_splits_and_undoes_from_the_keyboard(page, serve, library):
