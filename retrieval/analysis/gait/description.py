@@ -19,7 +19,7 @@ CADENCES = np.arange(1.2, 2.45, 0.02)
 LEAST_STEPS, AMPLE_STEPS = 1.75, 4
 TRUNK, LEGS = np.s_[: ROWS // 2], np.s_[ROWS * 5 // 8 : ROWS * 9 // 10]
 # A walker's shape is this like the mean walker's, and this share of their legs comes and goes.
-LEAST_HUMANITY, LEAST_FLICKER = 0.75, 0.1
+LEAST_HUMANITY, LEAST_FLICKER = 0.78, 0.1
 # How far the legs swing, in body heights, seen from the front and from the side.
 SWINGS = 0.0, 0.025
 # The share of the trunk that comes and goes, in a clean mask and in a useless one.

@@ -32,6 +32,8 @@ GROWTH, LATELY = 1.4, 10
 MARGIN = 0.2
 # A walker crosses this many of their heights, or grows or shrinks by this factor.
 LEAST_TRAVEL, LEAST_APPROACH = 0.6, 1.25
+# Their distance then has at least this correlation with the time.
+STEADY = 0.9
 BOX_SECONDS, PORTRAIT_SIDE = 0.2, 112
 
 
@@ -54,21 +56,28 @@ class Passage:
     def times(self) -> Floats:
         return np.array([body.time for body in self.bodies])
 
-    def travel(self) -> tuple[float, float]:
-        """The heights that it moves to the right, and the factor by which it grows or shrinks."""
-        ends = [
-            np.median([body.height for body in end]) for end in (self.bodies[:LATELY], self.bodies[-LATELY:])
-        ]
-        return (self.bodies[-1].middle - self.bodies[0].middle) / np.mean(ends), max(ends) / min(ends)
+    @property
+    def travel(self) -> float:
+        """The heights that it moves to the right."""
+        return float(
+            (self.bodies[-1].middle - self.bodies[0].middle) / np.median([b.height for b in self.bodies])
+        )
+
+    @property
+    def approaches(self) -> bool:
+        """Whether it comes or goes at a steady pace. A talker's patch of change also grows, but by fits."""
+        distances = 1 / np.array([body.height for body in self.bodies])
+        if distances.max() < LEAST_APPROACH * distances.min():
+            return False
+        return bool(abs(np.corrcoef(self.times, distances)[0, 1]) >= STEADY)
 
     def silhouettes(self) -> Floats:
         """Facing right."""
-        return silhouettes_of(self.bodies)[:, :, :: -1 if self.travel()[0] <= -LEAST_TRAVEL else 1]
+        return silhouettes_of(self.bodies)[:, :, :: -1 if self.travel <= -LEAST_TRAVEL else 1]
 
     def strides(self) -> Strides | None:
         """None unless it walks, and gets somewhere."""
-        across, approach = self.travel()
-        if abs(across) < LEAST_TRAVEL and approach < LEAST_APPROACH:
+        if abs(self.travel) < LEAST_TRAVEL and not self.approaches:
             return None
         strides = strides_of(self.times, self.silhouettes())
         return strides if strides and strides.is_walking else None

@@ -23,8 +23,8 @@ from retrieval.media.frame import jpeg
 PLACE_SPREAD, SPEED_SPREAD = 0.05, 0.6
 # Someone is the same person within this many metres of where they were expected, and for this long unseen.
 GATE, DROPOUT_SECONDS = 0.55, 1.0
-# Someone who has just appeared counts as this many metres further away.
-NEWCOMER = 1.0
+# Someone has their full claim on a place once they have been seen this often.
+ESTABLISHED = 30
 # A ghost comes and goes. A person is there in this share of their moments.
 LEAST_PRESENCE = 0.8
 # Slower than this, in metres a second, someone has no heading. Nor have they in their first moments.
@@ -109,8 +109,8 @@ def follow(moments: Iterable[Moment], floor: Floor, kit: Kit | None) -> Iterator
         expected = np.array([walker.expected(moment.time) for walker in present]).reshape(-1, 1, 2)
         distances = np.linalg.norm(expected - places, axis=2)
         # A newcomer may be a ghost, and must not draw off someone who has been followed for a while.
-        costs = distances + NEWCOMER * np.reshape([1 / (1 + walker.seconds) for walker in present], (-1, 1))
-        pairs = zip(*linear_sum_assignment(np.where(distances < GATE, costs, GATE + NEWCOMER)), strict=True)
+        standing = np.reshape([min(len(walker.path), ESTABLISHED) ** 2 for walker in present], (-1, 1))
+        pairs = zip(*linear_sum_assignment((distances - GATE).clip(max=0) * standing), strict=True)
         taken = {p: present[w] for w, p in pairs if distances[w, p] < GATE}
         for n, walker in taken.items():
             walker.see(moment, places[n], places[[other for other in taken if other != n]], kit)

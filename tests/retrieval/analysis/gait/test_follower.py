@@ -37,6 +37,11 @@ def test_few_strides_are_less_reliable_and_less_than_one_is_no_walk(crossing):
     assert not walks_in(crossing[:10])
 
 
+def test_a_walk_towards_the_camera_is_found_but_less_reliable(crossing):
+    (side,), (front,) = walks_in(crossing), walks_in(pictures(Walker(1, 0, -1.35, 0)))
+    assert front.embeddings[0].reliability < side.embeddings[0].reliability
+
+
 def test_a_walk_ends_at_a_cut(crossing):
     assert [walk.span.end < 24 / RATE for walk in walks_in(crossing, cut=24)] == [True, False]
 
