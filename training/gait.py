@@ -22,7 +22,7 @@ from sklearn.decomposition import PCA
 from index.experts.calibration import EXPERTS, TABLE, Expert
 from retrieval.analysis.gait.bodies import COLUMNS, ROWS, body_in
 from retrieval.analysis.gait.description import PROJECTION, Strides, features, strides_of
-from retrieval.analysis.gait.follower import Passage, passages_in, walk_of
+from retrieval.analysis.gait.follower import Passage, passages_in
 
 FOLDS, DIMENSIONS = 4, 160
 # Few people are at hand, so the spread of one's walks is mixed with that of all, and with an even one.
@@ -65,7 +65,7 @@ def gather(folder: Path, cache: Path) -> list[Sample]:
         for path, name, passage in passages(folder):
             if strides := strides_of(passage.times, silhouettes := passage.silhouettes()):
                 rows.append((path.stem, name, strides, ellipse_moments(silhouettes)))
-            if not strides or (path.suffix == ".mp4" and not walk_of(passage)):
+            if not strides or (path.suffix == ".mp4" and not passage.strides()):
                 print(f"{path}: no walk")
         cache.parent.mkdir(parents=True, exist_ok=True)
         cache.write_bytes(pickle.dumps(rows))

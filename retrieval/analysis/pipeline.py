@@ -14,7 +14,7 @@ from index.records.evidence import Evidence, Shot, Turn
 from index.records.stages import STAGES
 from retrieval.analysis.faces.tracker import FaceTracker, Tracklet
 from retrieval.analysis.faces.tracks import make_tracks
-from retrieval.analysis.gait.follower import WalkFinder, in_shots
+from retrieval.analysis.gait.walks import WalkFinder, in_shots, without_busts
 from retrieval.analysis.kits import Kit, load_kit
 from retrieval.analysis.lips.changes import continuations, speaker_changes
 from retrieval.analysis.lips.reading import LipReading
@@ -99,11 +99,11 @@ def _observe(
         walk_finder = WalkFinder() if options.gait and not options.rig else None
         shots, tracklets = _watch(media, sound, kit, reader, walk_finder, workers, progress)
         recording, inside = media.recording, tracks_inside(media.text_tracks)
-    walks = in_shots(walk_finder.finish() if walk_finder else walks, shots)
     given = given_turns(path, options, recording.timecode)
     beside = sidecar_tracks(path, options, recording.timecode)
 
     tracks = make_tracks(tracklets, shots, kit.synchrony, sound, workers)
+    walks = in_shots(without_busts(walk_finder.finish(), tracks) if walk_finder else walks, shots)
     # Where a turn ends, and whether its voice needs describing, depend on whose lips make it.
     lags = find_lags(tracks)
     boundaries = [shot.span.start for shot in shots], speaker_changes(tracks, lags)

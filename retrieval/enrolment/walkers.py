@@ -6,7 +6,8 @@ from index.errors import RetrieveError
 from index.experts.pooling import pool
 from index.records.evidence import Embedding
 from index.records.spans import overlapping_pairs
-from retrieval.analysis.gait.follower import passages_in, walk_of
+from retrieval.analysis.gait.follower import passages_in
+from retrieval.analysis.gait.walks import walk_of
 from retrieval.media.reader import Media
 
 MAX_CLIP_SECONDS = 120

@@ -1,16 +1,14 @@
-"""Follow the bodies that pass before a still camera, and keep those that walk."""
+"""Follow the bodies that pass before a still camera, and tell which of them walk."""
 
-from bisect import bisect
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from index.records.box import Box
-from index.records.evidence import Embedding, Floats, Shot, Walk
-from index.records.spans import Span
+from index.records.evidence import Floats
 from retrieval.analysis.gait.bodies import Body, find_bodies, silhouettes_of
 from retrieval.analysis.gait.description import Strides, strides_of
 from retrieval.analysis.gait.foreground import Background, planes
@@ -34,7 +32,7 @@ MARGIN = 0.2
 LEAST_TRAVEL, LEAST_APPROACH = 0.6, 1.25
 # Their distance then has at least this correlation with the time.
 STEADY = 0.9
-BOX_SECONDS, PORTRAIT_SIDE = 0.2, 112
+PORTRAIT_SIDE = 112
 
 
 @dataclass
@@ -139,45 +137,12 @@ class Passages:
         self._open = [each for each, ended in zip(self._open, over, strict=True) if not ended] + begun
 
 
-class WalkFinder:
-    def __init__(self) -> None:
-        self._passages = Passages()
-        self._walks: list[Walk] = []
-
-    def process_frame(self, frame: Frame, starts_shot: bool) -> None:
-        self._walks += filter(None, map(walk_of, self._passages.take(frame, starts_shot)))
-
-    def finish(self) -> list[Walk]:
-        return [*self._walks, *filter(None, map(walk_of, self._passages.flush()))]
-
-
 def passages_in(path: Path) -> Iterator[Passage]:
     passages = Passages()
     with Media(path, 1) as media, Soundtrack() as sound:
         for frame, starts_shot in ShotFinder().mark_cuts(media.decode(sound)):
             yield from passages.take(frame, starts_shot)
     yield from passages.flush()
-
-
-def make_walk(
-    times: Sequence[float], boxes: Sequence[Box], embeddings: Sequence[Embedding], portrait: bytes
-) -> Walk:
-    kept = np.unique(np.array(times) // BOX_SECONDS, return_index=True)[1]
-    path = np.array(times, np.float32)[kept], np.array(boxes, np.float32)[kept]
-    return Walk(0, Span(times[0], times[-1]), *path, tuple(embeddings), portrait)
-
-
-def in_shots(walks: Sequence[Walk], shots: Sequence[Shot]) -> list[Walk]:
-    """Each within the shot that holds its middle, in order of time."""
-    cuts = [shot.span.start for shot in shots]
-    placed = ((walk, bisect(cuts, walk.span.middle) - 1) for walk in sorted(walks, key=lambda w: w.span))
-    return [replace(walk, shot=shot, span=walk.span.within(shots[shot].span)) for walk, shot in placed]
-
-
-def walk_of(passage: Passage) -> Walk | None:
-    if not (strides := passage.strides()):
-        return None
-    return make_walk(passage.times.tolist(), passage.boxes(), [strides.embedding], passage.portrait)
 
 
 def _is_whole(body: Body, picture: Image) -> bool:

@@ -12,10 +12,10 @@ from index.records.evidence import Floats, Walk
 from retrieval.analysis.faces.detection import FaceCrop
 from retrieval.analysis.gait.bodies import Body, silhouettes_of
 from retrieval.analysis.gait.description import Strides, strides_of
-from retrieval.analysis.gait.follower import make_walk
 from retrieval.analysis.gait.rig.cameras import Camera
 from retrieval.analysis.gait.rig.hull import Floor
 from retrieval.analysis.gait.rig.views import HEAD_DEPTH, Moment, box_in, faces_of, side_view
+from retrieval.analysis.gait.walks import make_walk
 from retrieval.analysis.kits import Kit
 from retrieval.media.frame import jpeg
 

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from examples.make_rig import RATE, Walker
-from retrieval.analysis.gait.follower import WalkFinder
+from retrieval.analysis.gait.walks import WalkFinder, without_busts
 from retrieval.media.frame import Frame
+from tests.retrieval.association.test_walks import HEAD, face, walk
 from tests.walkers import pictures
 
 
@@ -56,6 +57,12 @@ def test_a_moving_camera_gives_no_walk(crossing):
 def test_someone_who_slides_past_without_moving_their_legs_is_no_walker(crossing):
     plain = np.where(crossing[24].min(axis=2, keepdims=True) < 150, crossing[24], np.uint8(190))
     assert not walks_in(np.roll(plain, 3 * n, 1) for n in range(-24, 24))
+
+
+def test_a_body_with_too_large_a_face_is_a_bust():
+    body = walk(0, 4)
+    assert without_busts([body], [face(0, 4, HEAD)]) == [body]
+    assert not without_busts([body], [face(0, 4, (0.42, 0.12, 0.16, 0.25))])
 
 
 def test_a_crowd_gives_no_walk():
