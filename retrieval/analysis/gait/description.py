@@ -18,6 +18,9 @@ CADENCES = np.arange(1.2, 2.45, 0.02)
 # A stride is two steps, and much less is no walk.
 LEAST_STEPS, AMPLE_STEPS = 1.75, 4
 TRUNK, LEGS = np.s_[: ROWS // 2], np.s_[ROWS * 5 // 8 : ROWS * 9 // 10]
+HEAD, CHEST = np.s_[ROWS // 32 : ROWS // 8], np.s_[ROWS // 5 : ROWS // 3]
+# From the front, a head is under this share of the chest's width.
+WIDEST_HEAD = 0.65
 # A walker's shape is this like the mean walker's, and this share of their legs comes and goes.
 LEAST_HUMANITY, LEAST_FLICKER = 0.78, 0.1
 # How far the legs swing, in body heights, seen from the front and from the side.
@@ -41,6 +44,11 @@ class Strides:
     def is_walking(self) -> bool:
         """Whether it has a person's shape, and legs that move."""
         return humanity(self.energy) >= LEAST_HUMANITY and flicker(self.energy[LEGS]) >= LEAST_FLICKER
+
+    @property
+    def has_shoulders(self) -> bool:
+        """As a person has from the front or the back, and a growing strip of light has not."""
+        return bool(self.energy[HEAD].mean() < WIDEST_HEAD * self.energy[CHEST].mean())
 
     @property
     def reliability(self) -> float:

@@ -75,10 +75,11 @@ class Passage:
 
     def strides(self) -> Strides | None:
         """None unless it walks, and gets somewhere."""
-        if abs(self.travel) < LEAST_TRAVEL and not self.approaches:
+        crosses = abs(self.travel) >= LEAST_TRAVEL
+        if not (crosses or self.approaches):
             return None
         strides = strides_of(self.times, self.silhouettes())
-        return strides if strides and strides.is_walking else None
+        return strides if strides and strides.is_walking and (crosses or strides.has_shoulders) else None
 
     def boxes(self) -> list[Box]:
         width, height = self.size
