@@ -12,8 +12,9 @@ from collections.abc import Collection, Iterable
 from index.storage.database import IN_LIST, Database, listed
 from index.storage.videos import as_path
 
-# Strangers weigh as much as this many appearances, and this many more for each person so far.
-STRANGERS, STRANGERS_PER_PERSON = 5.0, 1 / 3
+# Strangers weigh as much as this many appearances, and more with the people so far. That outgrows
+# them, since a crowd holds more people who are alike by chance than a small library can show.
+STRANGERS, PER_PERSON, GROWTH = 5.0, 1 / 13, 1.3
 # The chance that someone in a video belongs to its circle.
 LOYALTY = 0.7
 # Past this many, appearances count ever less, or a host of years would take in any guest who is a bit alike.
@@ -77,4 +78,8 @@ class Population:
 
 
 def prior_odds(appearances: int, people: int) -> float:
-    return appearances / math.sqrt(1 + appearances / REGULAR) / (STRANGERS + STRANGERS_PER_PERSON * people)
+    return (
+        appearances
+        / math.sqrt(1 + appearances / REGULAR)
+        / (STRANGERS + PER_PERSON * math.pow(people, GROWTH))
+    )

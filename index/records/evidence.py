@@ -118,6 +118,8 @@ class Turn:
     channel: int | None = None
     # An outside diarizer's guess, which holds for the whole file.
     cluster: int | None = None
+    # The share of it that a second detector takes for laughter, music or noise.
+    noise: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from index.records.programme import Programme
 from retrieval.association.bonds import doubtful, sync_of
 from retrieval.association.cooccurrences import find_cooccurrences
 from retrieval.association.cues import gather_cues
-from retrieval.association.cues.labels import name_cue
+from retrieval.association.cues.labels import caption_cue, name_cue
 from retrieval.association.figures import draw_figures
 from retrieval.association.grouping import bonds, group, part, weigh
 from retrieval.association.lag import LagModel
@@ -37,8 +37,9 @@ def associate(evidence: Evidence, without: Collection[str] = ()) -> Programme:
 
     # Whose a caption is depends on who speaks, and who is who depends on the captions.
     claims = attach_mentions(mentions, evidence.shots, nodes, cooccurrences, groups)
-    if (names := name_cue(nodes, claims, groups)) and names.name not in without:
-        cues.append(names)
+    named = (name_cue(nodes, claims, groups), caption_cue(nodes, claims, groups))
+    if more := [cue for cue in named if cue and cue.name not in without]:
+        cues += more
         groups = group(cues, nodes)
 
     vouched = {groups[claim.node] for claim in claims if claim.confidence >= NAMING_CONFIDENCE}

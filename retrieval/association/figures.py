@@ -24,6 +24,8 @@ MIN_SECONDS, MIN_RELIABILITY = 1.0, 0.4
 CROWD, LONG_SECONDS = 5, 8.0
 # A faceless, nameless voice heard for less than this is a cough, a laugh or a stray word.
 MIN_VOICE_SECONDS = 0.4
+# A voice with more than this share of noise is a laugh track, applause or music.
+MOST_NOISE = 0.5
 
 
 def draw_figures(
@@ -51,6 +53,8 @@ def draw_figures(
         tracks, turns, walks = (
             np.flatnonzero(groups[nodes.of_kind(kind)] == group).tolist() for kind in (Track, Turn, Walk)
         )
+        if _is_noise([nodes.turns[turn] for turn in turns]):
+            turns = []
         faces, voices = [nodes.tracks[track] for track in tracks], [nodes.turns[turn] for turn in turns]
         called = names.get(group, Names(None, ()))
         labelled = any(turn.label for turn in voices)
@@ -89,6 +93,10 @@ def draw_figures(
                 )
             )
     return tuple(sorted(figures, key=lambda figure: min(each.span for each in figure.appearances)))
+
+
+def _is_noise(turns: Sequence[Turn]) -> bool:
+    return sum((turn.noise - MOST_NOISE) * turn.span.seconds for turn in turns) > 0
 
 
 def _reliability(track: Track | Walk) -> float:

@@ -14,7 +14,7 @@ from huggingface_hub.errors import GatedRepoError, HfHubHTTPError
 from index.errors import RetrieveError
 from index.records.evidence import Turn
 from index.records.spans import Span
-from retrieval.analysis.voices.silero import only_speech
+from retrieval.analysis.voices.silero import with_doubt
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 from retrieval.models.files import HUB_SECONDS
 
@@ -85,7 +85,7 @@ class Pyannote:
             )
             for segment, _, label in found.itertracks(yield_label=True)
         )
-        return only_speech(list(turns), soundtrack, workers)
+        return with_doubt([turn for turn in turns if turn.span.seconds > 0], soundtrack, workers)
 
 
 def check(pipeline: Path | None) -> None:

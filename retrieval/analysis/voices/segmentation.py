@@ -8,7 +8,7 @@ import numpy as np
 
 from index.records.evidence import Floats, Turn
 from index.records.spans import Span
-from retrieval.analysis.voices.silero import only_speech
+from retrieval.analysis.voices.silero import with_doubt
 from retrieval.analysis.voices.turns import runs_of_speech
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 from retrieval.models.files import SEGMENTATION, fetch
@@ -56,7 +56,7 @@ class Segmentation:
             for channel in range(3)
             for span in runs_of_speech(speaking[:, channel], FRAME_SECONDS, FIRST_FRAME)
         ]
-        return only_speech(turns, soundtrack, workers)
+        return with_doubt(turns, soundtrack, workers)
 
     def _hear(self, soundtrack: Soundtrack, starts: range) -> Floats:
         """For the window at each of these frames, how likely each speaker is to be heard in each frame."""
@@ -66,6 +66,10 @@ class Segmentation:
 
 
 def _window(soundtrack: Soundtrack, start: float) -> Floats:
-    """Past the end the sound is repeated, since much silence makes the model deaf to the rest."""
-    sound = soundtrack.read(Span(start, min(start + WINDOW_SECONDS, soundtrack.seconds)))
+    """Past the end comes earlier sound, since much silence makes the model deaf to the rest."""
+    end = min(start + WINDOW_SECONDS, soundtrack.seconds)
+    parts = Span(start, end), Span(max(0.0, end - WINDOW_SECONDS), start)
+    sound = np.concatenate(
+        [soundtrack.read(part) for part in parts if part.seconds > 0] or [np.zeros(1, np.float32)]
+    )
     return np.resize(sound, round(WINDOW_SECONDS * SAMPLE_RATE))

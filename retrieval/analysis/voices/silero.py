@@ -14,7 +14,7 @@ from scipy.ndimage import maximum_filter1d
 
 from index.records.evidence import Floats, Turn
 from index.records.spans import Span, overlapping_pairs
-from retrieval.analysis.voices.turns import MIN_SPEECH_SECONDS, runs_of_speech
+from retrieval.analysis.voices.turns import runs_of_speech
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 from retrieval.models.running import Network
 
@@ -46,21 +46,25 @@ def _start_afresh(graph: GraphProto) -> None:
 _SILERO = Network(_model, _start_afresh)
 
 
-def only_speech(turns: Sequence[Turn], soundtrack: Soundtrack, workers: Executor) -> list[Turn]:
+def find_speech(soundtrack: Soundtrack, workers: Executor) -> list[Span]:
     def hear(start: float) -> Floats:
         sound = soundtrack.read(Span(start, min(start + BLOCK_SECONDS, soundtrack.seconds)))
         sound = np.pad(sound, (CONTEXT, -len(sound) % FRAME or FRAME * (not len(sound))))
         frames = np.lib.stride_tricks.sliding_window_view(sound, CONTEXT + FRAME)[::FRAME]
         return _SILERO.run(np.ascontiguousarray(frames))[0].ravel()
 
-    if not turns:
+    if not soundtrack.seconds:
         return []
     chances = np.concatenate(
         list(workers.map(hear, np.arange(0, soundtrack.seconds, BLOCK_SECONDS).tolist()))
     )
     near = maximum_filter1d(chances, round(2 * REACH_SECONDS * SAMPLE_RATE / FRAME))
-    speech, spans = runs_of_speech(near > LIKELY, FRAME / SAMPLE_RATE), [turn.span for turn in turns]
-    parts = (
-        replace(turns[n], span=spans[n].within(speech[run])) for n, run in overlapping_pairs(spans, speech)
-    )
-    return [part for part in parts if part.span.seconds >= MIN_SPEECH_SECONDS]
+    return runs_of_speech(near > LIKELY, FRAME / SAMPLE_RATE)
+
+
+def with_doubt(turns: Sequence[Turn], soundtrack: Soundtrack, workers: Executor) -> list[Turn]:
+    """The model is deaf to some distant or overlapping speech, so no turn is dropped on its word alone."""
+    speech, heard = find_speech(soundtrack, workers) if turns else [], [0.0] * len(turns)
+    for n, run in overlapping_pairs([turn.span for turn in turns], speech):
+        heard[n] += turns[n].span.overlap(speech[run]) / turns[n].span.seconds
+    return [replace(turn, noise=round(1 - share, 2)) for turn, share in zip(turns, heard, strict=True)]

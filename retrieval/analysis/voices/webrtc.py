@@ -6,8 +6,8 @@ import numpy as np
 import webrtcvad
 
 from index.records.evidence import Turn
-from index.records.spans import Span
-from retrieval.analysis.voices.silero import only_speech
+from index.records.spans import Span, intersect
+from retrieval.analysis.voices.silero import find_speech
 from retrieval.analysis.voices.turns import runs_of_speech
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 
@@ -26,4 +26,4 @@ class WebRtc:
         runs = runs_of_speech(
             np.array(speaking[: int(soundtrack.seconds / FRAME_SECONDS)], bool), FRAME_SECONDS
         )
-        return only_speech([Turn(span, channel=0) for span in runs], soundtrack, workers)
+        return [Turn(span, channel=0) for span in intersect(runs, find_speech(soundtrack, workers))]

@@ -8,11 +8,12 @@ from scipy.sparse import csr_array
 
 from index.records.evidence import Floats
 from index.records.names import fits, identity_key, is_full, name_key
-from retrieval.association.cues.sets import Cue, Features, Sets, matrix
+from index.records.spans import overlapping_pairs
+from retrieval.association.cues.sets import Cue, Features, Link, Sets, both_ways, matrix
 from retrieval.association.naming import Claim, firm_claims
 from retrieval.association.nodes import Groups, Nodes
 
-SAME_NAME = 4.0
+SAME_NAME, CAPTIONED = 4.0, 2.0
 NEVER = -100.0
 
 
@@ -56,6 +57,28 @@ def label_cues(nodes: Nodes) -> list[Cue]:
             Tags("speakers", nodes, labelled, NEVER * (1 - 2 * np.eye(len(labels), dtype=np.float32)))
         )
     return cues
+
+
+class Captioned:
+    """A face that a caption introduces, while a voice with no face speaks, is likely that speaker."""
+
+    name = "caption"
+
+    def __init__(self, links: Iterable[Link], nodes: Nodes) -> None:
+        self._links = both_ways(links, nodes)
+
+    def features(self, these: Sets, those: Sets) -> Features:
+        return {self.name: np.minimum((these @ self._links @ those.T).toarray(), CAPTIONED)}
+
+
+def caption_cue(nodes: Nodes, claims: Sequence[Claim], groups: Groups) -> Cue | None:
+    """None if no such face is still without a voice."""
+    seen, heard = set(groups[~nodes.is_heard]), set(groups[nodes.is_heard])
+    mute = [claim for claim in firm_claims(claims, groups) if groups[claim.node] not in heard]
+    during = overlapping_pairs([claim.mention.span for claim in mute], [turn.span for turn in nodes.turns])
+    pairs = ((mute[claim].node, nodes.of_turn(turn)) for claim, turn in during)
+    links = [(face, voice, CAPTIONED) for face, voice in pairs if groups[voice] not in seen]
+    return Captioned(links, nodes) if links else None
 
 
 def name_cue(nodes: Nodes, claims: Sequence[Claim], groups: Groups) -> Cue | None:

@@ -195,3 +195,14 @@ def test_the_classic_kit_is_not_sure_of_a_voice_where_it_finds_no_face():
     evidence = replace(Scene().shot("ann").evidence(), recording=Recording(4, 640, 360))
     neural, classic = (associate(replace(evidence, kit=kit)).figures[0] for kit in ("neural", "classic"))
     assert classic.appearances[0].score < 0.8 < neural.appearances[0].score
+
+
+def test_a_laugh_track_is_nobody():
+    scene = Scene().shot("ann", ann="speaks").shot("laughter").shot("laughter")
+    scene.turns[1:] = [replace(turn, noise=0.8) for turn in scene.turns[1:]]
+    assert scene.roles() == [(None, [(0, "speaking")])]
+
+
+def test_a_caption_gives_a_masked_face_the_voice_that_is_heard_during_it():
+    scene = Scene().shot("ann", seconds=8, caption="Ann Lee", ann="hidden")
+    assert scene.roles() == [("Ann Lee", [(0, "speaking")])]

@@ -3,14 +3,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from index.records.evidence import Turn
-from index.records.spans import Span, total
-from retrieval.analysis.voices.silero import only_speech
+from index.records.spans import Span
+from retrieval.analysis.voices.silero import with_doubt
 from retrieval.media.reader import Media
 from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
 from tests.made_up import ROOT
 
 
-def test_speech_is_kept_and_the_applause_and_music_after_it_are_not():
+def test_applause_and_music_are_doubted_and_speech_is_not():
     times, random = np.arange(6 * SAMPLE_RATE) / SAMPLE_RATE, np.random.default_rng(0)
     applause = random.normal(0, 0.1, len(times)) * random.random(300).repeat(320)
     chord = (
@@ -32,6 +32,6 @@ def test_speech_is_kept_and_the_applause_and_music_after_it_are_not():
             def read(self, span):
                 return whole[round(span.start * SAMPLE_RATE) : round(span.end * SAMPLE_RATE)]
 
-        turns = only_speech([Turn(Span(0, Longer.seconds), channel=1)], Longer(), workers)
-    assert total(turn.span for turn in turns) > 0.9 * speech.seconds
-    assert all(turn.span.end < speech.end + 1 and turn.channel == 1 for turn in turns)
+        spans = Span(0, Longer.seconds).split([speech.end, speech.end + 6])
+        turns = with_doubt([Turn(span) for span in spans], Longer(), workers)
+    assert [round(turn.noise) for turn in turns] == [0, 1, 1]
