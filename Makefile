@@ -25,7 +25,7 @@ demo: install
 	else set -x; $(BIN)/retrieve query --says "magnetic tape" $(DEMO); fi
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
