@@ -117,7 +117,9 @@ def edit(actors: list[Actor], path: Path, style: int, random: np.random.Generato
             span = {"start": frame / RATE, "end": (frame := frame + count) / RATE}
             boxes = {actor: [place / len(seen), 0, 1 / len(seen), 1] for place, actor in enumerate(seen)}
             truth += [
-                {**span, "name": actor.name, "role": role, "box": boxes.get(actor)} for actor, role in roles.items() if actor.name
+                {**span, "name": actor.name, "role": role, "box": boxes.get(actor)}
+                for actor, role in roles.items()
+                if actor.name
             ]
         sound = np.roll(np.concatenate(sounds), int(random.uniform(-0.2, 0.2) * SAMPLE_RATE))
         video.sound(sound + random.normal(0, 0.004, len(sound)))

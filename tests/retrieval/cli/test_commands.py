@@ -162,7 +162,7 @@ def test_a_cast_folder_is_enrolled_and_a_photo_finds_its_person(retrieve, librar
 
 
 def test_the_command_reference_has_every_command_and_option_and_no_others():
-    text = "\n".join(page.read_text() for page in sorted(ROOT.glob("docs/commands.md")))
+    text = (ROOT / "docs/commands.md").read_text()
     sections = dict(re.findall(r"^### (\w+)\n(.*?)(?=^#|\Z)", text, re.M | re.S))
     commands = typer.main.get_command(app).commands
     assert sections.keys() == commands.keys()
