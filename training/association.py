@@ -35,11 +35,13 @@ DEALS = 6
 DIARIZER_ERROR = 0.2
 FAR_LAGS = [0, 1, 2, 3, 4, 3, 2, 1]
 # A weight is 0 or more unless it is bounded here. The footage has no twins or interpreters to teach what two
-# faces are worth, and too few doubtful hits to show that the model's sureness should order them.
+# faces are worth, and too few doubtful hits to show that the model's sureness should order them. A turn is
+# labelled with whoever speaks most in it, which gives two voices at once the same label.
 FREE = ("strangers", "silent", "offscreen", "no face found", "prior")
 BOUNDS = dict.fromkeys(FREE, (None, None)) | {
     "rival": (None, 0),
     "two channels": (None, 0),
+    "two voices": (None, -3),
     "two faces": (None, -7),
     "other face": (0.7, None),
     "speaking": (None, 1),

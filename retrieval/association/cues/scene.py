@@ -80,6 +80,7 @@ class ScreenTime:
 
 def scene_cues(nodes: Nodes, cooccurrences: Sequence[Cooccurrence], shots: Sequence[Shot]) -> list[Cue]:
     live = {node: track.span for node, track in enumerate(nodes.tracks) if not is_photograph(track)}
+    heard = {nodes.of_turn(n): turn.span for n, turn in enumerate(nodes.turns)}
     cues: list[Cue] = []
     if cooccurrences:
         rivals = (
@@ -94,6 +95,7 @@ def scene_cues(nodes: Nodes, cooccurrences: Sequence[Cooccurrence], shots: Seque
     cues += [
         Links("camera view", nodes, {"camera view": _same_seats(nodes, shots)}, most=1.0),
         Links("two faces", nodes, {"two faces": _simultaneous(live)}, most=1.0),
+        Links("two voices", nodes, {"two voices": _simultaneous(heard)}, most=1.0),
         Links("continuity", nodes, _neighbouring_turns(nodes, shots)),
     ]
     return cues
