@@ -20,7 +20,7 @@ install: .venv/installed
 demo: install
 	$(BIN)/retrieve index examples/studio.mp4 --transcribe $(DEMO)
 	$(BIN)/retrieve query "helen okafor" $(DEMO)
-	@if $(BIN)/retrieve models | grep -q "^Whisper.*not downloaded"; \
+	@if $(BIN)/retrieve models 2>&1 | grep -q "^Whisper.*not downloaded"; \
 	then echo "The search for spoken words needs the speech model, which could not be downloaded."; \
 	else set -x; $(BIN)/retrieve query --says "magnetic tape" $(DEMO); fi
 

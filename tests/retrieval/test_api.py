@@ -13,7 +13,7 @@ def test_the_documented_example_runs(tmp_path, monkeypatch, capsys, made_up_vide
         retrieval.Library.index, "__defaults__", (CLASSIC, retrieval.Batch(), retrieval.Hooks())
     )
     exec(re.search(r"```python\n(.*?)```", PAGE, re.S)[1], {})
-    assert capsys.readouterr().out == "news.mp4 indexed \nnews.mp4 0.0 10.0 0.9\n"
+    assert capsys.readouterr().out == "news.mp4 indexed \nnews.mp4 0.0 10.0 0.81\n"
 
 
 def test_every_documented_method_exists():

@@ -128,9 +128,9 @@ def test_corrections_are_made_listed_and_undone(retrieve, library):
     for _ in range(4):
         retrieve("undo")
     retrieve("undo", status=1)
+    assert library.groups() == before
     retrieve("relink")
     retrieve("check")
-    assert library.groups() == before
 
 
 def test_forget_asks_first(retrieve, library):
@@ -167,5 +167,6 @@ def test_the_command_reference_has_every_command_and_option_and_no_others():
     commands = typer.main.get_command(app).commands
     assert sections.keys() == commands.keys()
     for name, command in commands.items():
-        options = {option for parameter in command.params for option in parameter.opts if option[:2] == "--"}
+        spellings = (option for each in command.params for option in (*each.opts, *each.secondary_opts))
+        options = {option for option in spellings if option[:2] == "--"}
         assert set(re.findall(r"--[a-z][a-z-]*", sections[name])) == options - {"--library"}, name
