@@ -1,4 +1,4 @@
-"""Fit what the similarities of the neural kit's face and voice experts mean, and write it into the package.
+"""Fit what the similarities of the neural kit's experts and of the classic voice mean, and save that.
 
     python -m training.experts CORPUS
 
@@ -70,6 +70,17 @@ def gather(corpus: Corpus, cache: Path) -> People:
     return people
 
 
+def classic_voices(corpus: Corpus) -> People:
+    """The classic voice is compared only within a video, so each staged programme is a set of its own."""
+    people: People = defaultdict(list)
+    staged = [(each.name, each) for each in corpus.staged(corpus.folder / "staged")]
+    for name, each in (*staged, *(("drama", clip) for clip in corpus.drama())):
+        for turn, who in zip(each.evidence.turns, each.turns, strict=True):
+            if who not in (None, EXTRA):
+                people[name, who] += turn.embeddings
+    return people
+
+
 @dataclass(frozen=True)
 class Trials:
     """Pairs of one of our pools and one of theirs."""
@@ -82,6 +93,7 @@ class Trials:
 
 
 def trials(people: People, expert: str) -> dict[str, Trials]:
+    """For each set that has two people to tell apart."""
     random, sides = np.random.default_rng(0), defaultdict(lambda: ([], [], []))
     for number, ((name, _), embeddings) in enumerate(people.items()):
         own = [each for each in embeddings if each.expert == expert]
@@ -97,7 +109,8 @@ def trials(people: People, expert: str) -> dict[str, Trials]:
         # Only the pools of one draw are known to share no file.
         used = np.eye(len(who), dtype=bool) | (~same & (random.random(same.shape) < 15_000 / same.size))
         measures = [part[used].astype(float) for part in ours.against(theirs)]
-        found[name] = Trials(ours, theirs, used.nonzero(), measures, same[used])
+        if not same.all():
+            found[name] = Trials(ours, theirs, used.nonzero(), measures, same[used])
     return found
 
 
@@ -129,19 +142,18 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--work", type=Path, default=Path("build/training"))
     args = parser.parse_args()
-    people, fitted = gather(Corpus(args.corpus, args.work), args.work / "people.pickle"), dict(EXPERTS)
-    for name, expert in LINKING.items():
+    sources = dict.fromkeys(LINKING, gather(Corpus(args.corpus, args.work), args.work / "people.pickle"))
+    sources["gmm"] = classic_voices(Corpus(args.corpus, args.work, "classic"))
+    fitted = dict(EXPERTS)
+    for name, people in sources.items():
+        expert = EXPERTS[name]
         for fold in range(FOLDS):
             held = {key: own for key, own in people.items() if zlib.crc32(key[1].encode()) % FOLDS == fold}
             model = fit(expert, trials({key: people[key] for key in people if key not in held}, name))
             print(
                 name,
                 f"fold {fold}:",
-                *(
-                    f"{s} {cost(model, rows):.3f}"
-                    for s, rows in trials(held, name).items()
-                    if not rows.same.all()
-                ),
+                *(f"{s} {cost(model, rows):.3f}" for s, rows in trials(held, name).items()),
             )
         fitted[name] = fit(expert, trials(people, name))
         print(fitted[name])
