@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -35,6 +36,8 @@ ONE_THREAD = dict.fromkeys(
 )
 # Decoding reads all over several pictures at once, which is faster in large pages. Only glibc heeds this.
 LARGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+# Objects made between two searches for cycles. The usual 700 slow imports and association by a tenth.
+YOUNG_OBJECTS = 50_000
 # Progress is passed on in steps of at least this much.
 PROGRESS_STEP = 1e-4
 # Waiting is counted in short steps, so that time spent suspended is not held against a file.
@@ -126,6 +129,7 @@ def _begin(parent: Connection) -> None:
     # Ctrl-C is the parent's to deal with, and so is the standard output.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)
+    gc.set_threshold(YOUNG_OBJECTS)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from index.records.box import WHOLE_PICTURE, Box
 from retrieval.analysis.faces.detection import SAME_FACE, Detection, distinct
+from retrieval.media.colour import Matrix
 from retrieval.media.frame import Frame, Image
 from retrieval.models.files import YUNET, fetch
 from retrieval.models.running import Network
@@ -41,7 +43,8 @@ class YuNet:
         self._outputs = [f"{part}_{stride}" for stride in STRIDES for part in ("cls", "obj", "bbox", "kps")]
 
     def detect(self, frame: Frame, known: Sequence[Box], detail: float) -> list[Detection]:
-        found, anywhere = [], []
+        # The detector does not mind a slight cast of colour, which would cost a tenth of its time to correct.
+        frame, found, anywhere = replace(frame, matrix=Matrix.BT601), [], []
         for box in known:
             area = frame.around(box.centre, box.height, box.height, box.height)
             faces = self._find(frame, area, frame.cut_out(TILE, TILE, area))

@@ -5,26 +5,21 @@ Turns won't do: the classic kit takes music for speech, and a speaker file may c
 
 from concurrent.futures import Executor
 
-import numpy as np
-from faster_whisper.vad import VadOptions, get_speech_timestamps
-
 from index.records.spans import Span, union
-from retrieval.media.soundtrack import SAMPLE_RATE, Soundtrack
+from retrieval.analysis.voices.silero import FRAME_SECONDS, speech_chances
+from retrieval.analysis.voices.turns import runs_of_speech
+from retrieval.media.soundtrack import Soundtrack
 
-BLOCK_SECONDS = 60.0
-# The padding keeps the soft ends of words, and leaves a pause between stretches that are packed together.
-SETTINGS = VadOptions(
-    threshold=0.4, min_speech_duration_ms=150, min_silence_duration_ms=400, speech_pad_ms=250
-)
+# Speech goes on while its probability is over the first of these, and somewhere reaches the second.
+GOES_ON, BEGINS = 0.25, 0.4
+# This keeps the soft ends of words, and leaves a pause between stretches that are packed together.
+PADDING_SECONDS = 0.25
 
 
 def find_speech(soundtrack: Soundtrack, workers: Executor) -> list[Span]:
-    def in_block(start: float) -> list[Span]:
-        block = Span(start, min(start + BLOCK_SECONDS, soundtrack.seconds))
-        found = get_speech_timestamps(soundtrack.read(block), SETTINGS)
-        return [
-            Span(start + each["start"] / SAMPLE_RATE, start + each["end"] / SAMPLE_RATE) for each in found
-        ]
-
-    starts = np.arange(0, soundtrack.seconds, BLOCK_SECONDS).tolist()
-    return union(span for spans in workers.map(in_block, starts) for span in spans)
+    chances, whole = speech_chances(soundtrack, workers), Span(0.0, soundtrack.seconds)
+    return union(
+        Span(run.start - PADDING_SECONDS, run.end + PADDING_SECONDS).within(whole)
+        for run in runs_of_speech(chances > GOES_ON, FRAME_SECONDS)
+        if chances[round(run.start / FRAME_SECONDS) : round(run.end / FRAME_SECONDS)].max() >= BEGINS
+    )

@@ -21,10 +21,13 @@ from retrieval.media.soundtrack import SAMPLE_RATE
 from retrieval.models.running import Network
 from retrieval.models.whisper import ENCODER
 
-# The cores that one file's speech may use. Each takes about 250 MB.
-MOST_AT_ONCE = 8
-# A window has its own language if it is this long and this sure. Otherwise it takes its neighbours'.
-OWN_LANGUAGE_SECONDS, OWN_LANGUAGE_CHANCE = 10.0, 0.9
+# The batches of one file that may be decoded at once. Each takes about 350 MB.
+MOST_AT_ONCE = 4
+# A window has its own language if it is this long and this sure, and so many tokens of it make sense.
+# Otherwise it takes its neighbours'.
+OWN_LANGUAGE_SECONDS, OWN_LANGUAGE_CHANCE, FIRST_TOKENS = 10.0, 0.9, 12
+# One state in so many tells the language as well as all do.
+LANGUAGE_STEP = 4
 # Words with a mean probability below this are decoded again, in any other language that is this likely.
 # Whisper takes some British voices for Welsh.
 DOUBTFUL, OTHER_LANGUAGE_CHANCE = 0.6, 0.1
@@ -44,7 +47,7 @@ class Hearing:
 
 
 @dataclass(frozen=True, eq=False)
-class _Encoded:
+class Encoded:
     states: Floats
     seconds: float
 
@@ -55,7 +58,8 @@ class _Encoded:
 
 class Whisper:
     def __init__(self, folder: Path, threads: int) -> None:
-        self.at_once = min(threads, MOST_AT_ONCE)
+        # Encoding takes as long as decoding, so it gets half of the cores.
+        self.at_once = min((threads + 1) // 2, MOST_AT_ONCE)
         # A model that came ready for faster-whisper has only its own, slower encoder.
         self._encoder = Network(lambda: folder / ENCODER) if (folder / ENCODER).is_file() else None
         try:
@@ -72,12 +76,11 @@ class Whisper:
                 f"{folder}: not a usable speech model. Delete it or copy it again."
             ) from error
 
-    def hear(self, sounds: Sequence[Floats], language: str | None) -> list[Hearing]:
+    def hear(self, windows: Sequence[Encoded], language: str | None) -> list[Hearing]:
         if language and not self._knows(language):
             raise RetrieveError(
                 f"This speech model does not know the language {language}. Choose another model."
             )
-        windows = [self._encode(sound) for sound in sounds]
         languages = [[language]] * len(windows) if language else self._languages(windows)
         hearings = self._decode(windows, [likeliest for likeliest, *_ in languages])
         for n, (window, (likeliest, *others)) in enumerate(zip(windows, languages, strict=True)):
@@ -88,16 +91,13 @@ class Whisper:
                 hearings[n] = max(tries, key=lambda each: each.certainty)
         return hearings
 
-    def _decode(self, windows: Sequence[_Encoded], languages: Sequence[str], beam: int = 1) -> list[Hearing]:
+    def _decode(self, windows: Sequence[Encoded], languages: Sequence[str], beam: int = 1) -> list[Hearing]:
         """Windows are decoded together, since most of a step's time goes on reading the weights."""
-        multilingual = self._model.model.is_multilingual
-        tokenizers = [
-            Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", each) for each in languages
-        ]
+        tokenizers = list(map(self._tokenizer, languages))
         states = np.concatenate([window.states for window in windows])
         results = self._model.model.generate(
             StorageView.from_array(states),
-            [[*each.sot_sequence, each.no_timestamps] for each in tokenizers],
+            list(map(self._prompt, tokenizers)),
             beam_size=beam,
             return_scores=True,
             return_no_speech_prob=True,
@@ -111,24 +111,22 @@ class Whisper:
         has_token = self._model.hf_tokenizer.token_to_id(f"<|{language}|>") is not None
         return has_token and language in self._model.supported_languages
 
-    def _encode(self, sound: Floats) -> _Encoded:
+    def encode(self, sound: Floats) -> Encoded:
         full = self._model.feature_extractor.n_samples
         spectra = self._model.feature_extractor(np.pad(sound[:full], (0, max(0, full - len(sound)))), 0)
         states = (
             self._encoder.run(spectra[None])[0] if self._encoder else np.array(self._model.encode(spectra))
         )
-        return _Encoded(states, len(sound) / SAMPLE_RATE)
+        return Encoded(states, len(sound) / SAMPLE_RATE)
 
-    def _languages(self, windows: Sequence[_Encoded]) -> list[list[str]]:
+    def _languages(self, windows: Sequence[Encoded]) -> list[list[str]]:
         """For each window, the languages that it may be in, likeliest first."""
         if not self._model.model.is_multilingual:
             return [["en"]] * len(windows)
+        glimpses = np.concatenate([window.states[:, ::LANGUAGE_STEP] for window in windows])
         found = [
-            {
-                token.strip("<|>"): chance
-                for token, chance in self._model.model.detect_language(window.view)[0]
-            }
-            for window in windows
+            {token.strip("<|>"): chance for token, chance in chances}
+            for chances in self._model.model.detect_language(StorageView.from_array(glimpses))
         ]
         usual = max(
             found[0],
@@ -138,10 +136,26 @@ class Whisper:
         for own, window in zip(found, windows, strict=True):
             likely = [code for code, chance in own.items() if chance >= OTHER_LANGUAGE_CHANCE][:2]
             is_sure = window.seconds >= OWN_LANGUAGE_SECONDS and max(own.values()) >= OWN_LANGUAGE_CHANCE
+            is_sure = is_sure and (likely[0] == usual or self._begins_well(window, likely[0]))
             languages.append(list(dict.fromkeys([*likely, usual] if is_sure else [usual, *likely])))
         return languages
 
-    def _words(self, result: Any, tokenizer: Tokenizer, window: _Encoded) -> list[Word]:
+    def _begins_well(self, window: Encoded, language: str) -> bool:
+        """In a wrong language Whisper rambles to its last token, which holds up the whole batch."""
+        prompts = [self._prompt(self._tokenizer(language))]
+        (first,) = self._model.model.generate(
+            window.view, prompts, beam_size=1, max_length=2 * FIRST_TOKENS, return_scores=True
+        )
+        return bool(np.exp(first.scores[0]) >= DOUBTFUL)
+
+    def _tokenizer(self, language: str) -> Tokenizer:
+        return Tokenizer(self._model.hf_tokenizer, self._model.model.is_multilingual, "transcribe", language)
+
+    @staticmethod
+    def _prompt(tokenizer: Tokenizer) -> list[int]:
+        return [*tokenizer.sot_sequence, tokenizer.no_timestamps]
+
+    def _words(self, result: Any, tokenizer: Tokenizer, window: Encoded) -> list[Word]:
         tokens = before_loop([token for token in result.sequences_ids[0] if token < tokenizer.eot])
         if not tokens or is_invented(result.scores[0], result.no_speech_prob):
             return []

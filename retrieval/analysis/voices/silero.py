@@ -8,6 +8,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 # The samples of a frame, and those before it that the model hears too.
 FRAME, CONTEXT = 512, 64
-BLOCK_SECONDS = 64.0
+FRAME_SECONDS, BLOCK_SECONDS = FRAME / SAMPLE_RATE, 64.0
 # Speech lies within this many seconds of a frame that is at least this likely to be speech.
 REACH_SECONDS, LIKELY = 0.6, 0.45
 
@@ -44,22 +45,27 @@ def _start_afresh(graph: GraphProto) -> None:
 
 
 _SILERO = Network(_model, _start_afresh)
+_heard: WeakKeyDictionary[Soundtrack, Floats] = WeakKeyDictionary()
 
 
-def find_speech(soundtrack: Soundtrack, workers: Executor) -> list[Span]:
+def speech_chances(soundtrack: Soundtrack, workers: Executor) -> Floats:
+    """The probability of speech in each frame. It is worked out once for each soundtrack."""
+
     def hear(start: float) -> Floats:
         sound = soundtrack.read(Span(start, min(start + BLOCK_SECONDS, soundtrack.seconds)))
         sound = np.pad(sound, (CONTEXT, -len(sound) % FRAME or FRAME * (not len(sound))))
         frames = np.lib.stride_tricks.sliding_window_view(sound, CONTEXT + FRAME)[::FRAME]
         return _SILERO.run(np.ascontiguousarray(frames))[0].ravel()
 
-    if not soundtrack.seconds:
-        return []
-    chances = np.concatenate(
-        list(workers.map(hear, np.arange(0, soundtrack.seconds, BLOCK_SECONDS).tolist()))
-    )
-    near = maximum_filter1d(chances, round(2 * REACH_SECONDS * SAMPLE_RATE / FRAME))
-    return runs_of_speech(near > LIKELY, FRAME / SAMPLE_RATE)
+    if soundtrack not in _heard:
+        blocks = workers.map(hear, np.arange(0, soundtrack.seconds, BLOCK_SECONDS).tolist())
+        _heard[soundtrack] = np.concatenate([np.zeros(0, np.float32), *blocks])
+    return _heard[soundtrack]
+
+
+def find_speech(soundtrack: Soundtrack, workers: Executor) -> list[Span]:
+    near = maximum_filter1d(speech_chances(soundtrack, workers), round(2 * REACH_SECONDS / FRAME_SECONDS))
+    return runs_of_speech(near > LIKELY, FRAME_SECONDS)
 
 
 def with_doubt(turns: Sequence[Turn], soundtrack: Soundtrack, workers: Executor) -> list[Turn]:

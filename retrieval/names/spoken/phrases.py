@@ -100,7 +100,8 @@ _SIGNS = {
     "*": r" [^ ,.?@]+",
 }
 _TOKEN = re.compile(
-    r"(?P<term><\w+>)|(?P<word>[\w'@#]+)|(?P<kept>\{[\d,]+\}|\)\?|\(\?[!=:]|[()|])|(?P<sign>[\^$,;?~*])|\s+"
+    r"(?P<term><\w+>)|(?P<word>[\w'@#]+|\((?:\?:)?[\w']+(?:\|[\w']+)+\))(?P<optional>(?<=\))\?)?"
+    r"|(?P<kept>\{[\d,]+\}|\)\?|\(\?[!=:]|[()|])|(?P<sign>[\^$,;?~*])|\s+"
 )
 
 
@@ -112,8 +113,8 @@ def _compiled(patterns: Sequence[str], terms: dict[str, str]) -> re.Pattern[str]
         if match["term"]:
             return translate(terms[match["term"][1:-1]])
         if match["word"]:
-            # Recognisers place commas loosely, so any word may have one before it.
-            return f"(?: (?:, )?{re.escape(match['word'])}(?= ))"
+            # Recognisers place commas loosely, so any word, or choice of words, may have one before it.
+            return f"(?: (?:, )?{match['word']}(?= )){match['optional'] or ''}"
         if match["sign"]:
             return f"(?:{_SIGNS[match['sign']]}(?= ))"
         return match["kept"] or ""
