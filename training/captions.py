@@ -7,11 +7,12 @@ The folder holds chyrons.tsv and credits.tsv. docs/names.md lists the packages t
 
 import argparse
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, replace
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from random import Random
 
@@ -35,21 +36,30 @@ from training.writing.scenes import Scene
 from training.writing.sources import LANGUAGES
 from training.writing.writer import Writer
 
-TEXTS, WORDING_SCENES, CAPTION_SCENES, TEST_SCENES = 120_000, 19_000, 24_000, 1_500
+TEXTS, WORDING_SCENES, CAPTION_SCENES, TEST_SCENES = 150_000, 36_000, 48_000, 1_500
+# Scenes are made in this many lots, which the cores share.
+LOTS = 4
 # The lexicon lists every made-up name. This share is hidden from it, in Latin and in other scripts, as a
 # real name often is. Such a name is unlisted or, if it is in the news, passes for a rare word.
-HIDDEN, RARE_WORD = (0.15, 0.4), Entry(-2.0, -2.0, Kind.WORD)
+HIDDEN, RARE_WORDS = (0.15, 0.4), [Entry(-n / 2, -n / 2, Kind.WORD) for n in range(2, 8)]
 # Features that can count only for a name (1) or against it (-1), whatever made-up scenes may suggest.
 DIRECTIONS = dict.fromkeys(
     ("wording", "as name", "certainty", "backed", "bordered", "with face", "under face"), 1
 )
-DIRECTIONS |= dict.fromkeys(("first given", "last family", "below as title", "best title"), 1)
 DIRECTIONS |= dict.fromkeys(
-    ("heading crew", "credits near", "views", "always there", "as place", "behind best"), -1
+    ("first given", "last family", "below as title", "best title", "below repeats it"), 1
 )
-DIRECTIONS |= dict.fromkeys(("below two years", "below part played", "above closes quotation"), -1)
+DIRECTIONS |= dict.fromkeys(
+    ("heading crew", "credits near", "views", "always there", "as place", "behind best", "cut off"), -1
+)
+DIRECTIONS |= dict.fromkeys(
+    ("below two years", "below time", "below part played", "above closes quotation"), -1
+)
 DIRECTIONS |= {
     "before crew": -1,
+    "before title": 1,
+    "after title": 1,
+    "before as title": 1,
     "after as title": 1,
     "left as title": 1,
     "right as title": 1,
@@ -57,7 +67,7 @@ DIRECTIONS |= {
 }
 
 
-def writers(folder: Path, fold: int, seed: int) -> Iterator[Writer]:
+def writers(folder: Path, fold: int, seed: int | str) -> Iterator[Writer]:
     dice, real = Random(seed), (corpus.chyrons(folder, fold), corpus.credits(folder, fold))
     while True:
         (code,) = dice.choices(list(LANGUAGES), [language.share for language in LANGUAGES.values()])
@@ -70,7 +80,9 @@ def forgetful(text: str) -> Entry:
     lot = zlib.crc32(word.encode()) % 100 / 100
     if Kind.NAME not in entry.kinds or max(entry.given, entry.family) < 0 or len(word) < 2:
         return entry
-    return entry if lot >= HIDDEN[not word.isascii()] else RARE_WORD if Kind.WORD in entry.kinds else UNLISTED
+    if lot >= HIDDEN[not word.isascii()]:
+        return entry
+    return Random(word).choice(RARE_WORDS) if Kind.WORD in entry.kinds else UNLISTED
 
 
 def fit_meanings(texts: Iterator[Writer]) -> NDArray[np.int8]:
@@ -113,7 +125,9 @@ def fit_meanings(texts: Iterator[Writer]) -> NDArray[np.int8]:
         starts.append(len(buckets))
         sorts.append(sort)
     table = csr_matrix((values, buckets, starts), (len(sorts), meanings.BUCKETS), np.float32)
-    model = SGDClassifier("log_loss", alpha=3e-6, max_iter=10, tol=None, fit_intercept=False, random_state=0)
+    model = SGDClassifier(
+        "log_loss", alpha=3e-6, max_iter=10, tol=None, fit_intercept=False, average=True, random_state=0
+    )
     return np.asarray((model.fit(table, sorts).coef_.T / meanings.UNIT).round().clip(-127, 127), np.int8)
 
 
@@ -170,17 +184,25 @@ def caption_examples(scenes: Iterator[Scene], judge: Judge) -> Iterator[tuple[Fe
             yield caption.features, is_among(caption.wording, scene.introduced)
 
 
+def _lot(
+    folder: Path, judge: Judge, examples: Callable, scenes: int, lot: int
+) -> list[tuple[Features, bool]]:
+    seed = f"{examples.__name__} {lot}"
+    return list(examples(map(made_up, islice(writers(folder, corpus.LAYOUTS, seed), scenes)), judge))
+
+
 def fit(folder: Path) -> Judge:
     """Each stage is fitted on texts that are new to the meanings, so it learns how far to trust them."""
     unfitted = fit_trees([({"": 0.0}, False), ({"": 1.0}, True)], 1)
     judge = Judge(fit_meanings(writers(folder, corpus.WORDS, 0)), unfitted, unfitted, forgetful)
-    scenes = map(made_up, writers(folder, corpus.LAYOUTS, 1))
-    judge = replace(
-        judge, wording=fit_trees(list(wording_examples(islice(scenes, WORDING_SCENES), judge)), 200)
-    )
-    judge = replace(
-        judge, caption=fit_trees(list(caption_examples(islice(scenes, CAPTION_SCENES), judge)), 300)
-    )
+    for model, examples, scenes, trees in (
+        ("wording", wording_examples, WORDING_SCENES, 250),
+        ("caption", caption_examples, CAPTION_SCENES, 350),
+    ):
+        with ProcessPoolExecutor() as cores:
+            lots = cores.map(partial(_lot, folder, judge, examples, scenes // LOTS), range(LOTS))
+            rows = list(chain.from_iterable(lots))
+        judge = replace(judge, **{model: fit_trees(rows, trees)})
     # Having been weighed on new texts, the meanings may learn those too.
     both = zip(writers(folder, corpus.WORDS, 2), writers(folder, corpus.LAYOUTS, 3), strict=False)
     return replace(judge, meanings=fit_meanings(writer for pair in both for writer in pair))

@@ -69,12 +69,15 @@ def part_of(ground: Image.Image, size: tuple[int, int], dice: Random) -> Image.I
     return ground.resize(size, box=(x, y, x + width, y + height))
 
 
-def examples(footage: Path) -> Iterator[tuple[Floats | None, str, str]]:
-    """What the network saw in each line, its script, and the family of its font."""
-    dice, grounds = Random(0), []
+def grounds_in(footage: Path) -> Iterator[Image.Image]:
     for path in sorted(footage.rglob("*.mp4")):
         with av.open(path) as video:
-            grounds.append(next(video.decode(video=0)).to_image().convert("L"))
+            yield next(video.decode(video=0)).to_image().convert("L")
+
+
+def examples(footage: Path) -> Iterator[tuple[Floats | None, str, str]]:
+    """What the network saw in each line, its script, and the family of its font."""
+    dice, grounds = Random(0), list(grounds_in(footage))
     for code, language in LANGUAGES.items():
         script = OWN if language.script in ("Latin", "Han") else language.script
         for _ in range(LINES.get(code, OTHER_LATIN_LINES if script == OWN else OTHER_LINES)):

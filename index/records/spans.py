@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
+
+_START = attrgetter("start")
 
 
 @dataclass(frozen=True, order=True)
@@ -35,30 +38,41 @@ class Span:
 def union(spans: Iterable[Span], bridge: float = 0.0) -> list[Span]:
     """Sorted, disjoint spans that cover the same time, with gaps shorter than `bridge` filled."""
     joined: list[Span] = []
-    for span in sorted(span for span in spans if span.seconds > 0):
+    for span in sorted(spans, key=_START):
+        if span.end <= span.start:
+            continue
         if joined and (span.start <= joined[-1].end or span.start - joined[-1].end < bridge):
             joined[-1] = Span(joined[-1].start, max(joined[-1].end, span.end))
         else:
-            joined.append(Span(span.start, span.end))
+            joined.append(span)
     return joined
 
 
 def subtract(spans: Iterable[Span], holes: Iterable[Span]) -> list[Span]:
     """The time in `spans` that is in none of the `holes`."""
-    gaps, left = union(holes), []
+    gaps, left, passed = union(holes), [], 0
     for span in union(spans):
         start = span.start
-        for gap in gaps:
-            if gap.end > start and gap.start < span.end:
+        while passed < len(gaps) and gaps[passed].start < span.end:
+            gap = gaps[passed]
+            if gap.end > start:
                 left.append(Span(start, gap.start))
                 start = gap.end
+            if gap.end > span.end:
+                break
+            passed += 1
         left.append(Span(start, span.end))
     return [span for span in left if span.seconds > 0]
 
 
 def intersect(spans: Iterable[Span], others: Iterable[Span]) -> list[Span]:
-    covered = union(spans)
-    return subtract(covered, subtract(covered, others))
+    ours, theirs, shared = union(spans), union(others), []
+    one = other = 0
+    while one < len(ours) and other < len(theirs):
+        if (both := ours[one].within(theirs[other])).seconds > 0:
+            shared.append(both)
+        one, other = (one + 1, other) if ours[one].end < theirs[other].end else (one, other + 1)
+    return shared
 
 
 def total(spans: Iterable[Span]) -> float:

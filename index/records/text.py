@@ -29,3 +29,5 @@ class TextLine:
     under_face: bool = True
     # Whether the border of a strap or a plate runs along it, if that was looked for.
     bordered: bool | None = None
+    # The probability that a name in it was read letter for letter, if several readings had to vote.
+    exact: float = 1.0

@@ -3,7 +3,8 @@
 import json
 import zlib
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -16,6 +17,17 @@ from index.storage.arrays import pack_array, unpack_array
 from index.storage.database import Database
 from index.storage.formats import FORMAT, STEPS
 
+# The usual level takes twice as long, and makes an analysis hardly smaller.
+COMPRESSION = 1
+
+
+class Packed(NamedTuple):
+    """An analysis as it is stored, which another process can unpack."""
+
+    data: bytes
+    format: int
+    stages: str
+
 
 def save_analysis(db: Database, video: int, evidence: Evidence, programme: Programme) -> None:
     """Thumbnails and stages go in columns of their own, so that they are read without unpacking the rest."""
@@ -25,30 +37,44 @@ def save_analysis(db: Database, video: int, evidence: Evidence, programme: Progr
         ((video, n, shot.span.start, shot.span.end, shot.thumbnail) for n, shot in enumerate(evidence.shots)),
     )
     db.run("UPDATE videos SET stages = ? WHERE id = ?", json.dumps(evidence.stages), video)
+    save_packed(db, video, pack(evidence, programme))
+
+
+def pack(evidence: Evidence, programme: Programme) -> bytes:
     bare = replace(evidence, shots=tuple(replace(shot, thumbnail=b"") for shot in evidence.shots), stages={})
-    packed = zlib.compress(encode((bare, programme)))
-    db.run("INSERT OR REPLACE INTO analyses (video, packed, format) VALUES (?, ?, ?)", video, packed, FORMAT)
+    return zlib.compress(encode((bare, programme)), COMPRESSION)
 
 
-def load_analysis(db: Database, video: Video) -> tuple[Evidence, Programme]:
+def save_packed(db: Database, video: int, data: bytes) -> None:
+    db.run("INSERT OR REPLACE INTO analyses (video, packed, format) VALUES (?, ?, ?)", video, data, FORMAT)
+
+
+def load_packed(db: Database, video: int) -> Packed:
     sql = "SELECT packed, format, stages FROM analyses JOIN videos ON id = video WHERE id = ?"
-    packed, version, stages = next(iter(db.rows(sql, video.id)), (b"", FORMAT, "{}"))
-    if version > FORMAT:
-        raise RetrieveError(f"{video.path}: a newer version of retrieve analysed it. Upgrade retrieve.")
+    return Packed(*next(iter(db.rows(sql, video)), (b"", FORMAT, "{}")))
+
+
+def unpack(packed: Packed, path: Path) -> tuple[Evidence, Programme]:
+    """Without the thumbnails. `path` is the video's, for messages."""
+    if packed.format > FORMAT:
+        raise RetrieveError(f"{path}: a newer version of retrieve analysed it. Upgrade retrieve.")
     try:
-        data = zlib.decompress(packed)
-        for step in STEPS[version - 1 :]:
+        data = zlib.decompress(packed.data)
+        for step in STEPS[packed.format - 1 :]:
             data = encode(step(*msgspec.msgpack.decode(data)))
         evidence, programme = msgspec.msgpack.decode(data, type=tuple[Evidence, Programme], dec_hook=_array)
     except (zlib.error, msgspec.DecodeError) as error:
-        raise RetrieveError(
-            f"{video.path}: its stored analysis is damaged. Index it with --force."
-        ) from error
+        raise RetrieveError(f"{path}: its stored analysis is damaged. Index it with --force.") from error
+    return replace(evidence, stages=json.loads(packed.stages)), programme
+
+
+def load_analysis(db: Database, video: Video) -> tuple[Evidence, Programme]:
+    evidence, programme = unpack(load_packed(db, video.id), video.path)
     thumbnails = db.column("SELECT thumbnail FROM shots WHERE video = ? ORDER BY number", video.id)
     shots = tuple(
         replace(shot, thumbnail=jpeg) for shot, jpeg in zip(evidence.shots, thumbnails, strict=False)
     )
-    return replace(evidence, shots=shots, stages=json.loads(stages)), programme
+    return replace(evidence, shots=shots), programme
 
 
 def as_stored(evidence: Evidence) -> Evidence:

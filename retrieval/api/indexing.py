@@ -34,10 +34,11 @@ class Indexing(Opening):
             options = replace(options, rig=options.rig.absolute())
         return index_paths(self._db(create=True), map(Path, paths), options, batch, hooks)
 
-    def relink(self, hooks: Hooks = _QUIET) -> None:
+    def relink(self, hooks: Hooks = _QUIET, jobs: int | None = None) -> None:
         """Work out roles, names and people again from the stored evidence. Edits and erasures stand."""
         from retrieval.batch.notices import once_each, relayed
         from retrieval.batch.relinking import relink
 
-        with relayed(once_each(hooks.notify)):
-            relink(self._db(), hooks.progress)
+        hooks = replace(hooks, notify=once_each(hooks.notify))
+        with relayed(hooks.notify):
+            relink(self._db(), jobs, hooks)

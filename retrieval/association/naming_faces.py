@@ -1,7 +1,7 @@
 """Decide which face in a shot a caption introduces."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from index.records.box import Box
 from index.records.mentions import Mention
@@ -37,7 +37,7 @@ class Cast:
     ) -> list[tuple[int, float]]:
         """The faces that the caption may be for, each with the share of its confidence that remains."""
         assert mention.box
-        present = [face for face in faces if self._tracks[face].span.overlap(span) >= span.seconds / 3]
+        present = list(self._present(faces, span))
         boxes = {face: self._tracks[face].box_at(span.middle) for face in present}
         talking = [f for f in present if speaker is not None and self._groups[f] == self._groups[speaker]]
         stills = [face for face in present if face not in talking and is_photograph(self._tracks[face])]
@@ -68,6 +68,15 @@ class Cast:
             (face,) = boxes
             return [(face, UNSPOKEN if speaker is None or self._may_speak(face, speaker, span) else DOUBTFUL)]
         return [(face, DOUBTFUL) for face in [face for face in boxes if face in self._speaks] or boxes]
+
+    def _present(self, faces: list[int], span: Span) -> Iterator[int]:
+        """Faces that are there for a third of the span. One that comes and goes is its longest track."""
+        seconds = {face: self._tracks[face].span.overlap(span) for face in faces}
+        for face in faces:
+            own = [other for other in faces if self._groups[other] == self._groups[face]]
+            in_all = total(self._tracks[other].span.within(span) for other in own)
+            if (in_all if face == max(own, key=seconds.__getitem__) else seconds[face]) >= span.seconds / 3:
+                yield face
 
     def _may_speak(self, face: int, speaker: int, span: Span) -> bool:
         """Whether a lone face is someone who speaks, and not a picture that another's voice talks over.

@@ -14,12 +14,13 @@ if TYPE_CHECKING:
     from index.records.programme import Programme
     from index.records.subtitles import SubtitleTrack
 
-    Examiner = Callable[[Path, Options, Callable[[float], None]], tuple[Evidence, Programme]]
+    Analysis = tuple[Evidence, Programme]
+    Examiner = Callable[[Path, Options, Callable[[float], None]], Analysis]
 
 
 def examine(
     path: Path, options: Options, progress: Callable[[float], None], heard: Sequence[SubtitleTrack] = ()
-) -> tuple[Evidence, Programme]:
+) -> Analysis:
     """`heard` is what an earlier analysis recognised, if this one is not to listen."""
     # Imported here, to keep the models out of the process that writes the library.
     from index.storage.serialisation import as_stored
@@ -33,7 +34,7 @@ def examine(
 
 def examine_keeping(
     examiner: Examiner, earlier: Evidence, path: Path, options: Options, progress: Callable[[float], None]
-) -> tuple[Evidence, Programme]:
+) -> Analysis:
     """Keep the subtitles and labelled turns of an earlier analysis, whose sidecars were left behind."""
     from retrieval.association import associate
 

@@ -20,7 +20,14 @@ from retrieval.batch.examining import examine, examine_keeping
 from retrieval.batch.notices import once_each, relayed
 from retrieval.batch.planning import Job, NoKitError, Planner
 from retrieval.batch.recipe import stamp_of
-from retrieval.batch.runners import ClusterRunner, LocalRunner, Runner
+from retrieval.batch.runners import (
+    QUEUED_PER_WORKER,
+    ClusterRunner,
+    LocalRunner,
+    Promise,
+    Runner,
+    usable_cores,
+)
 from retrieval.batch.settings import Batch, Hooks, Outcome, Status
 from retrieval.batch.walking import find_media
 from retrieval.batch.worker import HungError, Task
@@ -29,11 +36,7 @@ from retrieval.sidecars.catalogues.recorders import from_tags
 from retrieval.sidecars.find import sidecars_of
 
 if TYPE_CHECKING:
-    from retrieval.batch.runners import Promise
-
-# Results are written in the order in which they were started, so that ids don't depend on timing. This
-# many for each worker may be under way or waiting.
-QUEUED_PER_WORKER = 4
+    from retrieval.batch.examining import Analysis
 
 
 @dataclass(frozen=True)
@@ -71,8 +74,7 @@ def index_paths(
 class _Run:
     def __init__(self, db: Database, batch: Batch, hooks: Hooks) -> None:
         self._db, self._batch, self._hooks = db, batch, hooks
-        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.cores = batch.jobs or usable or 1
+        self.cores = batch.jobs or usable_cores()
         self.outcomes: list[Outcome] = []
         # Progress is counted in bytes, since a file's length is not known before it is opened.
         self._bytes = self._bytes_left = 1
@@ -100,7 +102,7 @@ class _Run:
 
     def analyse(self, planner: Planner, runner: Runner, entries: list[_Entry]) -> None:
         self._bytes = self._bytes_left = sum(entry.size for entry in entries) or 1
-        running: deque[tuple[_Entry, Job, Promise]] = deque()
+        running: deque[tuple[_Entry, Job, Promise[Analysis]]] = deque()
         for entry in entries:
             job = self._plan(planner, entry)
             # A copy waits for its original, and then needs no analysis.
@@ -126,7 +128,7 @@ class _Run:
             self._finish(planned)
         return planned if isinstance(planned, Job) else None
 
-    def _task(self, job: Job, size: int) -> Task:
+    def _task(self, job: Job, size: int) -> Task[Analysis]:
         # A file that is most of the work gets most of the cores. On a cluster each task has one.
         share = 1 if self._batch.cluster else max(1, round(self.cores * size / max(1, self._bytes_left)))
         options = replace(job.options, threads=job.options.threads or share)
@@ -136,7 +138,7 @@ class _Run:
             work = partial(examine_keeping, work, job.inherits)
         return Task(work, job.source, options, patience)
 
-    def _write(self, planner: Planner, entry: _Entry, job: Job, promise: Promise) -> None:
+    def _write(self, planner: Planner, entry: _Entry, job: Job, promise: Promise[Analysis]) -> None:
         # Imported while the workers are busy, and not at all for an archive that is up to date.
         from index.storage.vectors import update_files
         from index.upkeep.storing import store

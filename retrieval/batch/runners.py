@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from index.errors import RetrieveError
-from retrieval.batch.worker import Task, Worker
+from retrieval.batch.worker import Found, Result, Task, Worker
 
-if TYPE_CHECKING:
-    from retrieval.batch.worker import Result
+# Waits for a task, and returns its result or raises its error.
+Promise = Callable[[], Result[Found]]
 
-    # Waits for a task, and returns its result or raises its error.
-    Promise = Callable[[], Result]
-
+# Results are written in the order in which they were started, so that ids don't depend on timing. This
+# many for each worker may be under way or waiting.
+QUEUED_PER_WORKER = 4
 CONNECT_SECONDS = 10
 
 # Each thread of a pool, or of a Dask worker, has a child process of its own.
@@ -28,9 +29,13 @@ class Runner(Protocol):
     def slots(self) -> int:
         """How many tasks can run at once."""
 
-    def submit(self, task: Task, progress: Callable[[float], None]) -> Promise: ...
+    def submit(self, task: Task[Found], progress: Callable[[float], None]) -> Promise[Found]: ...
 
     def close(self) -> None: ...
+
+
+def usable_cores() -> int:
+    return (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
 
 
 def _worker() -> Worker:
@@ -38,7 +43,7 @@ def _worker() -> Worker:
     return worker
 
 
-def run_task(task: Task, progress: Callable[[float], None] = lambda _: None) -> Result:
+def run_task(task: Task[Found], progress: Callable[[float], None] = lambda _: None) -> Result[Found]:
     return _worker().run(task, progress)
 
 
@@ -51,7 +56,7 @@ class LocalRunner:
     def slots(self) -> int:
         return self._slots
 
-    def submit(self, task: Task, progress: Callable[[float], None]) -> Promise:
+    def submit(self, task: Task[Found], progress: Callable[[float], None]) -> Promise[Found]:
         return self._pool.submit(run_task, task, progress).result
 
     def close(self) -> None:
@@ -83,11 +88,11 @@ class ClusterRunner:
         with _explained(self._lost):
             return max(1, int(sum(self._client.nthreads().values())))
 
-    def submit(self, task: Task, progress: Callable[[float], None]) -> Promise:
+    def submit(self, task: Task[Found], progress: Callable[[float], None]) -> Promise[Found]:
         with _explained(self._lost):
             future = self._client.submit(run_task, task, pure=False)
 
-        def result() -> Result:
+        def result() -> Result[Found]:
             with _explained(f"{task.path}: the cluster failed to analyse it"):
                 analysis, notices = future.result()
             return analysis, notices

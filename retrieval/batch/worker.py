@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from index.errors import RetrieveError
 from retrieval.batch.notices import relayed
@@ -23,12 +23,9 @@ from retrieval.options import Options
 if TYPE_CHECKING:
     from loky import ProcessPoolExecutor
 
-    from index.records.evidence import Evidence
-    from index.records.programme import Programme
-
-    Analysis = tuple[Evidence, Programme]
-    # With the notices that it gave.
-    Result = tuple[Analysis, list[str]]
+Found = TypeVar("Found")
+# What a task found, with the notices that it gave.
+Result = tuple[Found, list[str]]
 
 # The pipeline spreads its own work over the cores, so the libraries under it must not.
 ONE_THREAD = dict.fromkeys(
@@ -52,8 +49,8 @@ class HungError(RetrieveError):
 
 
 @dataclass(frozen=True)
-class Task:
-    function: Callable[[Path, Options, Callable[[float], None]], Analysis]
+class Task(Generic[Found]):
+    function: Callable[[Path, Options, Callable[[float], None]], Found]
     path: Path
     options: Options
     # Seconds without progress after which the file is given up; 0 is never.
@@ -67,7 +64,7 @@ class Worker:
         self._child: ProcessPoolExecutor | None = None
         self._closed = False
 
-    def run(self, task: Task, progress: Callable[[float], None]) -> Result:
+    def run(self, task: Task[Found], progress: Callable[[float], None]) -> Result[Found]:
         try:
             result = self._submit(task)
             if self._watch(result, task.patience, progress):
@@ -88,7 +85,7 @@ class Worker:
         self._closed = True
         self._stop()
 
-    def _submit(self, task: Task) -> Future[Result]:
+    def _submit(self, task: Task[Found]) -> Future[Result[Found]]:
         from loky import ProcessPoolExecutor
 
         # A child that was killed while it was idle is not this file's fault.
@@ -102,7 +99,7 @@ class Worker:
         self._child = child = ProcessPoolExecutor(1, initializer=_begin, initargs=(theirs,), env=environment)
         return child.submit(_attempt, task)  # type: ignore[no-any-return]
 
-    def _watch(self, result: Future[Result], patience: int, progress: Callable[[float], None]) -> bool:
+    def _watch(self, result: Future[Result[Found]], patience: int, progress: Callable[[float], None]) -> bool:
         """Pass progress on until the result is there, or the child has stalled."""
         waited = 0.0
         while not self._closed and (not patience or waited < patience):
@@ -140,7 +137,7 @@ def _end_with_parent() -> None:
     os._exit(0)
 
 
-def _attempt(task: Task) -> Result:
+def _attempt(task: Task[Found]) -> Result[Found]:
     reported = -1.0
 
     def progress(share: float) -> None:

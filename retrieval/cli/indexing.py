@@ -17,6 +17,8 @@ from retrieval.cli.output import clock, counted, damage, form_of, person_row, pr
 # The summary after indexing shows this many people.
 MOST_SUMMARISED = 20
 
+JobsFlag = Annotated[int | None, Option(metavar="N", min=1, help="Cores to use. Default: all.")]
+
 
 def index(
     paths: Annotated[
@@ -57,7 +59,7 @@ def index(
     rig: Annotated[
         Path | None, Option(metavar="FILE", help="Index the calibrated cameras that this TOML file lists.")
     ] = None,
-    jobs: Annotated[int | None, Option(metavar="N", min=1, help="Cores to use. Default: all.")] = None,
+    jobs: JobsFlag = None,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Analyse on this Dask scheduler.")] = None,
     timeout: Annotated[
         int, Option(metavar="S", min=0, help="Give up a file after this long without progress; 0 is never.")
@@ -113,12 +115,12 @@ def index(
     raise typer.Exit(1 if counts[Status.FAILED] else 0)
 
 
-def relink(library: LibraryFlag = None) -> None:
+def relink(jobs: JobsFlag = None, library: LibraryFlag = None) -> None:
     """Work out roles, names and people again, without reading the videos."""
     with Library(library) as opened:
         before = len(opened.people())
         with _progress_bar("Relinking") as progress:
-            opened.relink(Hooks(progress, notify=say))
+            opened.relink(Hooks(progress, notify=say), jobs)
         say(f"{counted(len(opened.people()), 'person', 'people')}; there were {before:,}.")
 
 

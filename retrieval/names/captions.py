@@ -8,11 +8,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from index.records.evidence import Shot
+from index.records.names import plain_words
 from index.records.spans import Span, total
 from index.records.text import TextLine
 from retrieval.names import layout
 from retrieval.names.judge import Features, Judge
 from retrieval.names.layout import Setting
+from retrieval.names.lexicon import Kind
 from retrieval.names.meanings import meaning
 from retrieval.names.occupations import has_role
 from retrieval.names.wording import POSSIBLE, Wording, find_names
@@ -25,6 +27,8 @@ NEAR_SECONDS, LONGEST_LIST = 12.0, 5
 LONG_SECONDS = 45.0
 # Below this share of the height, one place is as good as another.
 FOOT = 0.85
+# Text this near to a side of the picture may run on beyond it.
+EDGE = 0.008
 
 
 @dataclass(frozen=True)
@@ -125,6 +129,8 @@ class Screen:
             "gap": layout.gap(setting.line, other),
             "askew": min(map(abs, offsets)) * layout.ASPECT / layout.thickness(line),
             "in step": line.span.overlap(other.span) / max(line.span.seconds, other.span.seconds, 0.1),
+            "time": any(Kind.TIME in self._judge.look_up(word).kinds for word in other.text.split()[:3]),
+            "repeats it": _repeats(other.text, setting.line.text),
             "closes quotation": bool(re.search('["”»」]$', other.text)),
             "two years": bool(re.fullmatch(r"\W*\d{4}\W+\d{4}\W*", other.text)),
             "part played": bool(re.match(r"(?i)as\s", other.text)),
@@ -142,6 +148,11 @@ class Screen:
         return {"heading crew": max(crew), "names above": listed}
 
 
+def _repeats(other: str, text: str) -> bool:
+    """As a handle or an address repeats its owner's name."""
+    return any(len(word) > 3 and word in "".join(plain_words(other)) for word in plain_words(text))
+
+
 def _of_place(setting: Setting) -> Features:
     line, box = setting.line, setting.line.box
     row = {
@@ -150,6 +161,7 @@ def _of_place(setting: Setting) -> Features:
         "certainty": line.certainty,
     }
     row |= {"size": layout.thickness(setting.parts[0]), "upright": layout.is_upright(setting.parts[0])}
+    row["cut off"] = min(abs(box.x), abs(1 - box.right)) < EDGE
     row |= {"backed": line.backed, "bordered": 0.5 if line.bordered is None else line.bordered}
     return row | {"with face": line.with_face, "under face": line.under_face, "parts": len(setting.parts)}
 

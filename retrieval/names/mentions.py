@@ -43,8 +43,10 @@ def find_mentions(
         line, is_shared = caption.setting.line, len(names[caption.setting.line]) > 1
         title = None if is_shared else _title(caption, judge)
         box = _own_part(caption) if is_shared else line.box
-        mention = Mention(caption.wording.name, "caption", line.span, confidence, title, box, line.banner)
-        found.append((mention, line.certainty))
+        exact = math.prod(part.exact for part in caption.setting.parts)
+        sure = max(MIN_CONFIDENCE, confidence * exact)
+        mention = Mention(caption.wording.name, "caption", line.span, sure, title, box, line.banner)
+        found.append((mention, line.certainty * exact))
     spellings = common_spellings((mention.name, certainty) for mention, certainty in found)
     return _without_shared_banners(_joined([replace(m, name=spellings[m.name]) for m, _ in found]))
 

@@ -23,6 +23,8 @@ _TOKEN = regex.compile(
     rf"|[@#\d]\w*|{WIDE_GAP}|\S"
 )
 _INSIDE = regex.compile("[\"'“”‘’·・•]")
+# In the first letters of some tokens: one word in brackets between two others.
+_NICKNAME = regex.compile(r"\(\p{Lu}\)\p{Lu}")
 
 
 class Token(NamedTuple):
@@ -60,7 +62,12 @@ def runs_of(tokens: list[Token]) -> Iterator[tuple[int, int]]:
             last = tokens[end - 1]
             if not last.is_word:
                 following = tokens[end].text.lower().strip(".") if end < len(tokens) else ""
-                if _INSIDE.match(last.text) or (last.text == "," and following in GENERATIONS):
+                initials = "".join(each.text[:1] for each in tokens[max(first, end - 3) : end + 3])
+                if (
+                    _INSIDE.match(last.text)
+                    or (last.text in "()" and _NICKNAME.search(initials))
+                    or (last.text == "," and following in GENERATIONS)
+                ):
                     continue
                 break
             if is_dense[end - 1] != is_dense[first]:

@@ -17,6 +17,8 @@ MAX_LABEL_WORDS = 5
 # Log-odds: the judge's, below which words are a phrase and not a name, and the lexicon's, above which one
 # word is usually a name.
 PHRASE_LOG_ODDS, USUAL_NAME_LOG_ODDS = -1.5, 1.0
+# The lexicon's, below which a word is no name although some list has it.
+NEVER_NAME_LOG_ODDS = -5.0
 
 _COLON = re.compile(
     r"([^\W\d_][^:：()\[\]!?\"]{0,60}?)\s*(?:[(\[][^()\[\]]{0,40}[)\]])?\s*(?::(?!\d|/)|：)\s*"
@@ -116,10 +118,10 @@ def _reads_as_name(label: str, has_colon: bool) -> bool:
 
 
 def _is_plain(word: str) -> bool:
-    """Whether it is an ordinary word, and either nobody's name or more likely a verb, as "speaks" is."""
+    """Whether it is an ordinary word, and nobody's name or more likely grammar, as "in" and "speaks" are."""
     entry = look_up(word)
-    is_verb = word.endswith("s") and max(entry.given, entry.family) < 0
-    return Kind.WORD in entry.kinds and (Kind.NAME not in entry.kinds or is_verb)
+    is_grammar = max(entry.given, entry.family) < (0 if word.endswith("s") else NEVER_NAME_LOG_ODDS)
+    return Kind.WORD in entry.kinds and (Kind.NAME not in entry.kinds or is_grammar)
 
 
 def _is_sure_name(word: str, has_colon: bool, marked: bool) -> bool:

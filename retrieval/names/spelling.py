@@ -57,8 +57,8 @@ def _mended(text: str) -> str:
         words[place] = re.sub(r"(?<=[a-z])(?<!Mc)(?<!Mac)I+(?![A-Z])", lambda run: "l" * len(run[0]), word)
     if len(words) == 1 and words[0].isupper():
         words = _parted(words[0])
-    # A full stop after a title or an initial often swallows the space.
-    return re.sub(r"(?<=\w\.)(?=[A-Z][^\W\d_]{2})", " ", " ".join(words))
+    # A full stop after a title or an initial often swallows the space, and so does a closing quote.
+    return re.sub(r'(?<=\w[."”])(?=[A-Z][^\W\d_]{2})', " ", " ".join(words))
 
 
 def _parted(word: str) -> list[str]:

@@ -58,7 +58,7 @@ class Wording:
         """As it is shown: without a nickname or a closing full stop. A lone surname keeps its "Dr"."""
         words = [
             token.text
-            for token in tokens_of(re.sub(" [\"“'‘].+[\"”'’] ", " ", self.line[self.start : self.end]))
+            for token in tokens_of(re.sub(" [\"“'‘(].+[\"”'’)] ", " ", self.line[self.start : self.end]))
             if token.is_word
         ]
         if is_unspaced("".join(words)):
@@ -124,7 +124,7 @@ def _of_name(written: str, words: Sequence[str], judge: Judge) -> Features:
         initials = [word for word in words if _INITIALS.fullmatch(word)]
         row["initials"], row["ends in initial"] = len(initials), words[-1] in initials
         row["generation"] = words[-1].lower().strip(".") in GENERATIONS
-        row["quoted"] = len(re.findall("[\"“”]| ['‘]|['’] ", written))
+        row["quoted"] = len(re.findall("[\"“”()]| ['‘]|['’] ", written))
         words = [w for w in words[: len(words) - int(row["generation"])] if w not in initials] or words
         row["particle first"], row["particle last"] = (words[n].lower() in PARTICLES for n in (0, -1))
         words = [word for word in words if word.lower() not in PARTICLES] or words

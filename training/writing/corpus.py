@@ -2,9 +2,9 @@
 
 import csv
 import re
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 from index.records.names import plain_words
@@ -28,7 +28,7 @@ class Credit(NamedTuple):
 
 
 def fold_of(text: str) -> int:
-    return _FOLDS[zlib.crc32(" ".join(plain_words(text)).encode()) % len(_FOLDS)]
+    return _FOLDS[Random("+".join(["folds", *plain_words(text)])).randrange(len(_FOLDS))]
 
 
 def chyrons(folder: Path, fold: int) -> list[Chyron]:

@@ -67,10 +67,18 @@ class Writer:
                 + self.dice.choice("  -" if self.script == "Latin" else " ")
                 + family
             )
-        if self.script in ("Latin", "Cyrillic") and self.chance(0.08):
+        if self.script in ("Latin", "Cyrillic") and self.chance(0.11):
             first, second = given[0], self.pick("given")[0]
+            nickname = self.dice.choice(('"{}"', "'{}'", "({})")).format(self.pick("given"))
             given = self.dice.choice(
-                (f"{given} {second}.", f"{first}.{second}.", f"{first}.", first + second)
+                (
+                    f"{given} {second}.",
+                    f"{given} {second}.",
+                    f"{given} {nickname}",
+                    f"{first}.{second}.",
+                    f"{first}.",
+                    first + second,
+                )
             )
         return f"{given} {family}" + (
             self.dice.choice((" Jr.", ", Jr.", " III")) if self.code == "en" and self.chance(0.03) else ""
@@ -98,6 +106,9 @@ class Writer:
         if self.has("posts") and self.chance(0.4):
             return f"{self.pick('departments')} {self.pick('posts')}"
         return self.pick("crew") + ("/" + self.pick("crew") if self.chance(0.06) else "")
+
+    def is_crew(self, title: str) -> bool:
+        return title.casefold() in map(str.casefold, lists(self.code)["crew"])
 
     def place(self) -> str:
         return self.pick("places")
@@ -129,6 +140,9 @@ class Writer:
 
     def show(self) -> str:
         """A name that is part of something else."""
+        if self.has("verbs") and self.chance(0.3):
+            what = self.dice.choice((self.title, self.title, self.phrase, self.place, self.body))()
+            return f"{self.name()} {self.pick('verbs')} {what}"
         if not self.has("shows") or self.chance(0.35):
             said = (
                 self.sentence(2, 5)

@@ -45,6 +45,8 @@ class Reading:
     certainty: float = 1.0
     # What the network saw at each step along the line, before it chose letters.
     shapes: Floats | None = field(default=None, compare=False)
+    # The probability that a name in it is spelt as on screen, where the recogniser's own can't be trusted.
+    exact: float = 1.0
 
 
 def most_certain(readings: Sequence[Reading]) -> Reading:
@@ -52,7 +54,11 @@ def most_certain(readings: Sequence[Reading]) -> Reading:
     support: Counter[tuple[str, ...]] = Counter()
     for reading in readings:
         support[*plain_words(reading.text)] += round(1000 * reading.certainty**2)
-    return max(readings, key=lambda reading: (support[*plain_words(reading.text)], reading.certainty))
+    return max(
+        readings,
+        key=lambda reading: (support[*plain_words(reading.text)], reading.certainty),
+        default=Reading("", 0.0),
+    )
 
 
 def _model(job: str) -> Path:
@@ -90,6 +96,15 @@ def find_lines(image: Pixels, scale: float) -> list[Rect]:
             sides = x * across - margin, y * down - margin, (x + w) * across + margin, (y + h) * down + margin
             lines.append(Rect(*map(round, sides)))
     return sorted(lines, key=lambda line: line.top)
+
+
+def find_columns(image: Pixels, scale: float) -> list[Rect]:
+    """The detector reads across wherever it can, so the picture is turned to make rows of its columns."""
+    width = image.shape[1]
+    rows = find_lines(np.ascontiguousarray(np.rot90(image)), scale)
+    return [
+        Rect(width - row.bottom, row.left, width - row.top, row.right) for row in rows if not row.is_upright
+    ]
 
 
 def _well_filled(start: int, filled: Floats) -> tuple[int, int]:

@@ -128,5 +128,6 @@ class TextReader:
                         with_face=line.looks_with_face / line.looks,
                         under_face=line.looks_under_face > line.looks / 2,
                         bordered=line.bordered,
+                        exact=reading.exact,
                     )
                 )

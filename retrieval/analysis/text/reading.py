@@ -9,6 +9,7 @@ from retrieval.analysis.text import ocr, tesseract
 from retrieval.analysis.text.ocr import Reading, most_certain
 from retrieval.analysis.text.scripts import OWN, script_chances
 from retrieval.analysis.text.strokes import Pixels
+from retrieval.analysis.text.voting import vote
 from retrieval.names.wording import may_be_name
 
 # Every line is first read with its letters squeezed to this share of their width, which is cheaper.
@@ -54,7 +55,7 @@ def _in_other_script(image: Pixels, first: Reading) -> Reading | None:
                 tesseract.ask_for(script)
                 return None if script == "Vietnamese" else Reading("", 0.0)
         elif chances[script] >= POSSIBLE / 2:
-            other = tesseract.read_line(image, script)
+            other = _by_tesseract(image, script)
             if script == "Vietnamese":
                 found += [other] * _adds_marks(other, first)
             elif chances[script] >= PLAIN or _is_likelier(other, chances[script], first, own):
@@ -62,6 +63,13 @@ def _in_other_script(image: Pixels, first: Reading) -> Reading | None:
             if other in found and other.certainty >= LEGIBLE:
                 break
     return max(found, key=lambda reading: reading.certainty, default=None)
+
+
+def _by_tesseract(image: Pixels, script: str) -> Reading:
+    readings = tesseract.read_line(image, script)
+    if not any(may_be_name(reading.text) for reading in readings):
+        return most_certain(readings)
+    return vote(readings + tesseract.read_line(image, script, tesseract.CAREFUL_RENDERINGS), script)
 
 
 def _is_figures(text: str) -> bool:

@@ -24,8 +24,8 @@ TOP_PART, LESS_LIKELY = 0.3, 0.5
 # Subtitles and headlines are wide; they and clocks change often in the same place (so many times in so
 # many looks). Either sign lowers a patch's claim, so that they leave the allowance that a name will need.
 SUBTITLE_WIDTH, MANY_VISITS, REMEMBERED_LOOKS, CAN_WAIT = 0.45, 2, 100, 0.7
-# The detector finds a line of this many pixels, and the smaller title under it.
-DETECTED_HEIGHT = 11
+# The detector finds a line of this many pixels, and the smaller title under it. Characters need more.
+DETECTED_HEIGHT, DETECTED_WIDTH = 11, 15
 # A patch taller than this share of the picture is several lines, or text against clutter.
 TALLEST_LINE = 0.045
 # The detector's allowance in pixels: what each look adds, and what can be saved. A patch may
@@ -76,16 +76,20 @@ class Search:
         found = []
         patches = sorted(self._patches(faces), key=lambda patch: -patch.likeness)
         for patch in patches:
+            if not self._is_new(patch.rect):
+                continue
             height = max(strokes.MIN_HEIGHT, min(patch.rect.thickness, TALLEST_LINE * min(self.picture[2:])))
             # A name and its title are found together.
             block, reach = patch.rect, patch.rect.grown(height, 2 * height, 2 * height)
+            upright = patch.rect.is_upright
             for other in patches:
-                if other.rect.within(reach).area and other.likeness > LESS_LIKELY * patch.likeness:
+                is_alike = other.rect.is_upright == upright and other.likeness > LESS_LIKELY * patch.likeness
+                if is_alike and other.rect.within(reach).area:
                     block = block.around(other.rect)
-            region = block.grown(2 * height, 2 * height, 2.5 * height).within(self.picture)
-            if not self._is_new(patch.rect):
-                continue
-            if (lines := self._detect(region, block, DETECTED_HEIGHT / height, patch.likeness)) is not None:
+            margins = (height / 2, height, height) if upright else (2 * height, 2 * height, 2.5 * height)
+            region = block.grown(*margins).within(self.picture)
+            scale = (DETECTED_WIDTH if upright else DETECTED_HEIGHT) / height
+            if (lines := self._detect(region, block, scale, patch.likeness, upright)) is not None:
                 for rect in (patch.rect, *lines):
                     rect.cut(self._examined)[:] = rect.cut(self._lasting)
                 self._visited[-1].append(block)
@@ -120,7 +124,9 @@ class Search:
                 patches.append(Patch(rect, likeness * CAN_WAIT ** (wide + (visits >= MANY_VISITS))))
         return patches
 
-    def _detect(self, region: Rect, block: Rect, scale: float, likeness: float) -> list[Rect] | None:
+    def _detect(
+        self, region: Rect, block: Rect, scale: float, likeness: float, upright: bool
+    ) -> list[Rect] | None:
         """The lines in a region, which is widened if it cuts through the block's own. None if too dear."""
         if self._savings - region.area * scale**2 < SAVINGS * (1 - 2 * likeness):
             return None
@@ -128,7 +134,9 @@ class Search:
             self._savings -= region.area * scale**2
             lines = [
                 line.scaled(1 / self.zoom, *region.scaled(self.zoom)[:2]).within(self.picture)
-                for line in ocr.find_lines(self.crop(region), scale / self.zoom)
+                for line in (ocr.find_columns if upright else ocr.find_lines)(
+                    self.crop(region), scale / self.zoom
+                )
             ]
             # A line is cut short if it ends within a letter or so of the region's side.
             whole = [line for line in lines if self._holds(region, _grown(line, line.thickness / 2, 2))]

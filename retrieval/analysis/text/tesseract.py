@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import subprocess
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +14,7 @@ import cv2
 import numpy as np
 
 from index.records.text import WIDE_GAP
-from retrieval.analysis.text.ocr import Reading, most_certain
+from retrieval.analysis.text.ocr import Reading
 from retrieval.analysis.text.strokes import Pixels
 
 # Each script's languages. All that are installed are used, and the first is the one to recommend.
@@ -34,9 +35,13 @@ LANGUAGES = {
 # A line is read at each height and stretch, with all that is this far from ink to ground made white, which
 # thins bold letters and parts outlined ones from the scene. Starting the program costs as much as all three.
 RENDERINGS = (36, 1.0, 1.0), (48, 1.3, 0.6), (28, 1.0, 0.8)
+# It is often sure of a wrong letter, so a name is read in these ways too.
+CAREFUL_RENDERINGS = (48, 0.8, 1.0), (28, 1.3, 1.0), (48, 1.0, 0.6), (36, 1.6, 1.0), (28, 1.6, 0.7)
 MARGIN = 12
 # A line takes a tenth of a second. This is only so that a hung program can't stop a batch.
 MAX_SECONDS = 60
+
+Rendering = tuple[int, float, float]
 
 _log = logging.getLogger(__name__)
 
@@ -54,18 +59,18 @@ def ask_for(script: str) -> None:
     )
 
 
-def read_line(image: Pixels, script: str) -> Reading:
-    """The reading that has most confidence behind it, of several renderings of the line."""
+def read_line(image: Pixels, script: str, renderings: Sequence[Rendering] = RENDERINGS) -> list[Reading]:
+    """One reading for each rendering of the line in which it finds letters."""
     with TemporaryDirectory() as folder:
         pages, out = Path(folder, "line.tif"), Path(folder, "line")
-        cv2.imwritemulti(str(pages), _renderings(image))
+        cv2.imwritemulti(str(pages), _rendered(image, renderings))
         options = "--psm 7 -c tessedit_do_invert=0 -c tessedit_create_txt=1"
         # Without this it puts a space after each syllable; with it, none in text that runs leftwards.
         options += " -c preserve_interword_spaces=1" * (script in ("Hangul", "Thai"))
         command = [str(pages), str(out), "-l", "+".join(languages_for(script)), *options.split()]
         if _run(*command, "-c", "tessedit_create_tsv=1") is None:
             _log.warning("Tesseract failed on text in %s, which is left unread. Reinstall it.", script)
-            return Reading("", 0.0)
+            return []
         texts = out.with_suffix(".txt").read_text(encoding="utf-8").split("\f")
         with out.with_suffix(".tsv").open(encoding="utf-8") as file:
             words = [
@@ -81,15 +86,15 @@ def read_line(image: Pixels, script: str) -> Reading:
             readings.append(
                 Reading(WIDE_GAP.join(" ".join(part.split()) for part in parts), float(sure / 100) ** 2)
             )
-    return most_certain(readings) if readings else Reading("", 0.0)
+    return readings
 
 
-def _renderings(image: Pixels) -> list[Pixels]:
+def _rendered(image: Pixels, renderings: Sequence[Rendering]) -> list[Pixels]:
     """The line in dark letters on white."""
     ground = np.median(np.concatenate([image[[0, -1]], image[:, [0, -1]]], axis=None))
     ink = max(np.percentile(image, [2, 98]), key=lambda shade: abs(shade - ground))
     pages = []
-    for height, stretch, white in RENDERINGS:
+    for height, stretch, white in renderings:
         size = max(1, round(image.shape[1] * stretch * height / len(image))), height
         line = cv2.resize(
             image, size, interpolation=cv2.INTER_CUBIC if height > len(image) else cv2.INTER_AREA
