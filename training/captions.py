@@ -36,7 +36,7 @@ from training.writing.scenes import Scene
 from training.writing.sources import LANGUAGES
 from training.writing.writer import Writer
 
-TEXTS, WORDING_SCENES, CAPTION_SCENES, TEST_SCENES = 150_000, 36_000, 48_000, 1_500
+TEXTS, WORDING_SCENES, CAPTION_SCENES, TEST_SCENES = 150_000, 36_000, 56_000, 1_500
 # Scenes are made in this many lots, which the cores share.
 LOTS = 4
 # The lexicon lists every made-up name. This share is hidden from it, in Latin and in other scripts, as a
@@ -67,11 +67,12 @@ DIRECTIONS |= {
 }
 
 
-def writers(folder: Path, fold: int, seed: int | str) -> Iterator[Writer]:
-    dice, real = Random(seed), (corpus.chyrons(folder, fold), corpus.credits(folder, fold))
+def writers(folder: Path, fold: int, seed: int | str, real: bool = True) -> Iterator[Writer]:
+    dice = Random(seed)
+    chyrons, credits = (corpus.chyrons(folder, fold), corpus.credits(folder, fold)) if real else ([], [])
     while True:
         (code,) = dice.choices(list(LANGUAGES), [language.share for language in LANGUAGES.values()])
-        yield Writer(code, fold, dice, *real)
+        yield Writer(code, fold, dice, chyrons, credits)
 
 
 @cache
@@ -203,9 +204,14 @@ def fit(folder: Path) -> Judge:
             lots = cores.map(partial(_lot, folder, judge, examples, scenes // LOTS), range(LOTS))
             rows = list(chain.from_iterable(lots))
         judge = replace(judge, **{model: fit_trees(rows, trees)})
-    # Having been weighed on new texts, the meanings may learn those too.
-    both = zip(writers(folder, corpus.WORDS, 2), writers(folder, corpus.LAYOUTS, 3), strict=False)
-    return replace(judge, meanings=fit_meanings(writer for pair in both for writer in pair))
+    return judge
+
+
+def with_all_texts(folder: Path, judge: Judge) -> Judge:
+    """Having been weighed on new texts, the meanings may learn those too. Only real texts stay held out."""
+    seen = (writers(folder, corpus.WORDS, 2), writers(folder, corpus.LAYOUTS, 3))
+    rest = writers(folder, corpus.HELD_OUT, 5, real=False)
+    return replace(judge, meanings=fit_meanings(chain.from_iterable(zip(*seen, rest, strict=False))))
 
 
 def report(folder: Path, judge: Judge) -> None:
@@ -228,5 +234,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", type=Path)
     texts = parser.parse_args().texts
-    save(fitted := fit(texts))
-    report(texts, fitted)
+    report(texts, fitted := fit(texts))
+    save(with_all_texts(texts, fitted))

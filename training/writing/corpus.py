@@ -28,7 +28,7 @@ class Credit(NamedTuple):
 
 
 def fold_of(text: str) -> int:
-    return _FOLDS[Random("+".join(["folds", *plain_words(text)])).randrange(len(_FOLDS))]
+    return _FOLDS[Random("+".join(["fold of", *plain_words(text)])).randrange(len(_FOLDS))]
 
 
 def chyrons(folder: Path, fold: int) -> list[Chyron]:

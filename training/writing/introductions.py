@@ -163,7 +163,7 @@ def columns(scene: Scene) -> None:
             scene.column(w.dice.choice((w.sentence, w.place, w.phrase))()[:10], side)
         return
     scene.introduced.add(name)
-    if w.chance(0.25):
+    if w.chance(0.2):
         scene.column(w.title() + w.dice.choice(("", " ")) + name, 0, 1, (name,))
     else:
         scene.column(name, 0, 1, (name,))

@@ -13,8 +13,8 @@ from training.writing.writer import Writer
 def made_up(writer: Writer) -> Scene:
     scene = Scene(writer)
     layouts: dict[Callable[[Scene], None], float] = {
-        caption: 36,
-        two_captions: 3.5,
+        caption: 54,
+        two_captions: 5,
         in_the_slot: 27,
         credit: 17,
     }
@@ -22,9 +22,10 @@ def made_up(writer: Writer) -> Scene:
         subtitles: 9,
         logo: 3,
         crawl: 3,
+        dateline: 4,
         sign: 6,
-        someone_absent: 6,
-        columns: 28 * (writer.code in ("zh", "ja")),
+        someone_absent: 8,
+        columns: 36 * (writer.code in ("zh", "ja")),
     }
     writer.dice.choices(list(layouts), list(layouts.values()))[0](scene)
     return scene.finish()
@@ -125,6 +126,16 @@ def crawl(scene: Scene) -> None:
     for _ in range(w.dice.randrange(3)):
         text = w.sentence() if w.chance(0.5) else f"{w.crew()}: {(name := w.name())}"
         line = scene.by(line, "left" if scene.align else "right", text, 0.85, (name,))
+
+
+def dateline(scene: Scene) -> None:
+    """Where and when. Many places are called after someone."""
+    w = scene.writer
+    place = (
+        w.pick("family", "given") + " " + w.pick("sites") if w.has("sites") and w.chance(0.6) else w.place()
+    )
+    top = scene.put(cased(w, place))
+    furnish(scene, top, scene.by(top, "below", cased(w, w.pick("times", "times", "labels")), smaller(w)))
 
 
 def logo(scene: Scene) -> None:

@@ -40,7 +40,7 @@ class Scene:
         self.x = dice.uniform(0.1, 0.9) if chance(0.15) else self.x
         self.y = dice.uniform(0.66, 0.96) if chance(0.88) else dice.uniform(0.25, 0.66)
         self.on_plate, self.with_face, self.views = chance(0.75), 1.0, dice.choice((1,) * 14 + (2, 2, 2, 3))
-        self.fills_shot, self.high_face = chance(0.25), chance(0.6)
+        self.fills_shot, self.high_face = chance(0.35), chance(0.6)
         self._narrow, self._leading = dice.uniform(0.7, 1.25), dice.uniform(-0.2, 0.45)
         self._is_old = chance(0.2)
         if chance(0.1):

@@ -78,6 +78,7 @@ class Writer:
                     f"{first}.{second}.",
                     f"{first}.",
                     first + second,
+                    first + second,
                 )
             )
         return f"{given} {family}" + (
