@@ -67,7 +67,7 @@ class Expert:
         cohesion: Floats | float = 1.0,
     ) -> Floats:
         """`scarcity` is 1 between single embeddings, and falls to 0 between large pools."""
-        strength = reliability**self.frailty
+        strength = np.exp(self.frailty * np.log(reliability + 1e-30))  # Several times as fast as a power.
         different = self.useless + (self.different - self.useless) * strength
         same = np.minimum(self.useless + (self.same - self.useless) * strength * cohesion, self.same)
         spread_same = self.spread_different + (self.spread_same - self.spread_different) * strength

@@ -20,8 +20,6 @@ from retrieval.association.weights import weighed
 ROUND_REACH = 1.5
 # Joins surer than this may be made in any order.
 CERTAIN = 9.0
-# Partners kept for each group in a round; with one, a host's many shots would pair up slowly.
-PARTNERS = 8
 # A node moves only for this much gain, so that it cannot swing back and forth.
 MOVE_MARGIN = 1.0
 RECONSIDERATIONS = 2
@@ -104,35 +102,47 @@ def _paired(cues: Sequence[Cue], these: Sets, those: Sets) -> Floats:
 def _join(
     cues: Sequence[Cue], groups: Groups, among: NDArray[np.intp] | None = None, least: float = 0.0
 ) -> Groups:
-    """Join the groups of these nodes, or all groups, while any two have more than `least` log-odds."""
-    while True:
-        groups = np.unique(groups, return_inverse=True)[1]
-        numbers = np.unique(groups if among is None else groups[among])
-        if not (pairs := _best_pairs(cues, _members(groups)[numbers], least)):
-            return groups
-        target = np.arange(len(groups))
-        busy: set[int] = set()
-        for sureness, one, other in pairs:
-            if sureness >= min(pairs[0][0], CERTAIN) - ROUND_REACH and not busy & {one, other}:
-                target[numbers[max(one, other)]] = numbers[min(one, other)]
-                busy |= {one, other}
-        groups = target[groups]
+    """Join the groups of these nodes, or all groups, while any two have more than `least` log-odds.
+
+    After each round, only the groups that have grown are weighed again.
+    """
+    groups = np.unique(groups, return_inverse=True)[1]
+    numbers = grown = np.unique(groups if among is None else groups[among])
+    pairs, log_odds = np.zeros((0, 2), np.intp), np.zeros(0, np.float32)
+    while len(grown):
+        members = _members(groups)
+        more = list(_likely_pairs(cues, members, grown, numbers, least))
+        pairs = np.concatenate([pairs, *(each for each, _ in more)])
+        log_odds = np.concatenate([log_odds, *(each for _, each in more)])
+        joins = _best_joins(pairs, log_odds)
+        target = np.arange(members.shape[0])
+        target[joins[:, 1]] = grown = joins[:, 0]
+        groups, numbers = target[groups], np.setdiff1d(numbers, joins[:, 1], assume_unique=True)
+        stand = ~np.isin(pairs, joins).any(axis=1)
+        pairs, log_odds = pairs[stand], log_odds[stand]
+    return np.unique(groups, return_inverse=True)[1]
 
 
-def _best_pairs(cues: Sequence[Cue], sets: Sets, least: float) -> list[tuple[float, int, int]]:
-    """Each set with its likeliest partners, surest first."""
-    pairs = []
-    for block in _blocks(sets.shape[0]):
-        log_odds = _log_odds(cues, sets[block], sets)
-        log_odds[np.arange(len(block)), block] = -np.inf
-        for row in np.flatnonzero(log_odds.max(axis=1) > least):
-            # Among equally certain partners, near numbers first, so that not all want the same one.
-            keen = np.flatnonzero(log_odds[row] > max(least, min(log_odds[row].max(), CERTAIN) - ROUND_REACH))
-            near = keen[np.argsort(np.abs(keen - block[row]), kind="stable")[:PARTNERS]]
-            pairs += [
-                (float(log_odds[row, other]), block[row], other) for other in (*near, log_odds[row].argmax())
-            ]
-    return sorted(pairs, key=lambda pair: -pair[0])
+def _likely_pairs(
+    cues: Sequence[Cue], members: Sets, grown: NDArray[np.intp], numbers: NDArray[np.intp], least: float
+) -> Iterator[tuple[NDArray[np.intp], Floats]]:
+    """Pairs of a grown group and any other, each once and with the lower number first, and their log-odds."""
+    others, is_grown = members[numbers], np.isin(numbers, grown)
+    for block in _blocks(len(grown)):
+        log_odds = _log_odds(cues, members[grown[block]], others)
+        rows, columns = np.nonzero((log_odds > least) & (~is_grown | (grown[block, None] < numbers)))
+        yield np.sort([grown[block][rows], numbers[columns]], axis=0).T, log_odds[rows, columns]
+
+
+def _best_joins(pairs: NDArray[np.intp], log_odds: Floats) -> NDArray[np.intp]:
+    """The surest pairs, with each group in one at most."""
+    keen = np.flatnonzero(log_odds >= min(log_odds.max(initial=0), CERTAIN) - ROUND_REACH)
+    joins, busy = [], set[int]()
+    for one, other in pairs[keen[np.argsort(-log_odds[keen], kind="stable")]].tolist():
+        if one not in busy and other not in busy:
+            joins.append((one, other))
+            busy |= {one, other}
+    return np.array(joins, np.intp).reshape(-1, 2)
 
 
 def _alternatives(cues: Sequence[Cue], groups: Groups) -> Iterator[tuple[NDArray[np.intp], Floats, Floats]]:

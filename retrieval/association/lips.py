@@ -47,7 +47,7 @@ def motion_log_odds(track: Track, speech: Span) -> float:
 
 def lip_features(cue: str, log_odds: Floats) -> dict[str, Floats]:
     """Much evidence of one kind says less than its sum, and for and against differ in worth."""
-    damped = np.arcsinh(log_odds / 2)
+    damped = np.arcsinh(log_odds / 2, out=np.zeros_like(log_odds, np.float32), where=log_odds != 0)
     return {f"{cue} for": np.maximum(damped, 0), f"{cue} against": np.minimum(damped, 0)}
 
 
@@ -65,7 +65,7 @@ def speaking_log_odds(synchrony: float, motion: float, readable: float = 0.0) ->
 
 
 def is_photograph(track: Track) -> bool:
-    return bool(np.percentile(track.motion, 75) < MOTIONS[0])
+    return bool(np.count_nonzero(track.motion < MOTIONS[0]) > 0.75 * len(track.motion))
 
 
 def _watch(track: Track, series: NDArray[Any], speech: Span) -> tuple[Floats, float, float]:

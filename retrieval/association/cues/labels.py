@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from index.records.evidence import Floats
 from index.records.names import fits, identity_key, is_full, name_key
 from index.records.spans import overlapping_pairs
-from retrieval.association.cues.sets import Cue, Features, Link, Sets, both_ways, matrix
+from retrieval.association.cues.sets import Cue, Features, Link, Sets, both_ways, matrix, summed
 from retrieval.association.naming import Claim, firm_claims
 from retrieval.association.nodes import Groups, Nodes
 
@@ -27,8 +27,11 @@ class Tags:
 
     def features(self, these: Sets, those: Sets) -> Features:
         log_odds = np.zeros((these.shape[0], those.shape[0]), np.float32)
-        for verdict, pairs in self._verdicts:
-            log_odds[(these @ self._tags @ pairs @ (those @ self._tags).T).nonzero()] = verdict
+        ours = these @ self._tags
+        if ours.nnz:
+            theirs = (those @ self._tags).T.tocsr()
+            for verdict, pairs in self._verdicts:
+                log_odds[(ours @ pairs @ theirs).nonzero()] = verdict
         return {self.name: log_odds}
 
 
@@ -68,7 +71,7 @@ class Captioned:
         self._links = both_ways(links, nodes)
 
     def features(self, these: Sets, those: Sets) -> Features:
-        return {self.name: np.minimum((these @ self._links @ those.T).toarray(), CAPTIONED)}
+        return {self.name: np.minimum(summed(self._links, these, those), CAPTIONED)}
 
 
 def caption_cue(nodes: Nodes, claims: Sequence[Claim], groups: Groups) -> Cue | None:

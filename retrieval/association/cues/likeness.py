@@ -1,7 +1,6 @@
 """Cues from the experts' embeddings."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from index.experts.calibration import EXPERTS, LINKING, voice_outweighed
 from index.experts.pooling import Pool
@@ -20,20 +19,22 @@ class ExpertCue:
         }
         self._sums = np.zeros((len(nodes), max(map(len, found.values()))), np.float32)
         self._sums[list(found)] = list(found.values())
-
-    def knows(self, sets: Sets) -> NDArray[np.bool_]:
-        return np.asarray(sets @ self._sums[:, 0] > 0)
+        self._last: tuple[Sets, Sets, Floats] | None = None
 
     def features(self, these: Sets, those: Sets) -> Features:
         return {self._expert: self.log_odds(these, those)}
 
     def log_odds(self, these: Sets, those: Sets) -> Floats:
+        """The last answer is kept, since another cue asks for it again."""
+        if self._last and self._last[0] is these and self._last[1] is those:
+            return self._last[2]
         ours, theirs = these @ self._sums, those @ self._sums
         rows, columns = np.flatnonzero(ours[:, 0]), np.flatnonzero(theirs[:, 0])
         log_odds = np.zeros((len(ours), len(theirs)), np.float32)
         log_odds[np.ix_(rows, columns)] = EXPERTS[self._expert].compare(
             Pool(ours[rows]), Pool(theirs[columns])
         )
+        self._last = these, those, log_odds
         return log_odds
 
 
@@ -46,14 +47,8 @@ class OtherFace:
         self._face, self._voice = face, voice
 
     def features(self, these: Sets, those: Sets) -> Features:
-        rows, columns = (
-            np.flatnonzero(self._face.knows(sets) & self._voice.knows(sets)) for sets in (these, those)
-        )
-        outweighed = np.zeros((these.shape[0], those.shape[0]), np.float32)
-        if len(rows) and len(columns):
-            face, voice = (cue.log_odds(these[rows], those[columns]) for cue in (self._face, self._voice))
-            outweighed[np.ix_(rows, columns)] = voice_outweighed(face, voice)
-        return {self.name: -outweighed}
+        face, voice = (cue.log_odds(these, those) for cue in (self._face, self._voice))
+        return {self.name: -voice_outweighed(face, voice)}
 
 
 def likeness_cues(nodes: Nodes) -> list[Cue]:

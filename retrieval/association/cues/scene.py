@@ -9,7 +9,7 @@ from index.records.box import Box
 from index.records.evidence import Shot
 from index.records.spans import Span, overlapping_pairs
 from retrieval.association.cooccurrences import Cooccurrence
-from retrieval.association.cues.sets import Cue, Features, Link, Sets, both_ways
+from retrieval.association.cues.sets import Cue, Features, Link, Sets, both_ways, summed
 from retrieval.association.lips import is_photograph, lip_features
 from retrieval.association.nodes import Nodes
 
@@ -42,8 +42,8 @@ class Links:
         self._links = {feature: both_ways(own, nodes) for feature, own in links.items()}
 
     def features(self, these: Sets, those: Sets) -> Features:
-        sums = {feature: (these @ links @ those.T).toarray() for feature, links in self._links.items()}
-        return {feature: np.minimum(np.log1p(value), self._most) for feature, value in sums.items()}
+        sums = {feature: summed(links, these, those) for feature, links in self._links.items()}
+        return {feature: np.minimum(np.log(1 + value), self._most) for feature, value in sums.items()}
 
 
 class LipCue:
@@ -56,7 +56,7 @@ class LipCue:
         )
 
     def features(self, these: Sets, those: Sets) -> Features:
-        return lip_features(self.name, (these @ self._links @ those.T).toarray())
+        return lip_features(self.name, summed(self._links, these, those))
 
 
 class ScreenTime:
@@ -75,7 +75,7 @@ class ScreenTime:
 
     def features(self, these: Sets, those: Sets) -> Features:
         spoken = np.add.outer(these @ self._speech, those @ self._speech).clip(1e-3)
-        return {self.name: np.sqrt((these @ self._over @ those.T).toarray() / spoken)}
+        return {self.name: np.sqrt(summed(self._over, these, those) / spoken)}
 
 
 def scene_cues(nodes: Nodes, cooccurrences: Sequence[Cooccurrence], shots: Sequence[Shot]) -> list[Cue]:

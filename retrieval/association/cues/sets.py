@@ -15,6 +15,8 @@ Link = tuple[int, int, float]
 # Each has one row for each of these sets, and one column for each of those.
 Features = dict[str, Floats]
 
+MOST_DENSE = 100_000
+
 
 class Cue(Protocol):
     name: str
@@ -30,3 +32,11 @@ def matrix(links: Iterable[Link], shape: tuple[int, int]) -> csr_array:
 def both_ways(links: Iterable[Link], nodes: Nodes) -> csr_array:
     one_way = matrix(links, (len(nodes), len(nodes)))
     return one_way + one_way.T
+
+
+def summed(links: csr_array, these: Sets, those: Sets) -> Floats:
+    """The sum of the links between each of these sets and each of those. The links must go both ways."""
+    # A sparse product has a high fixed cost, and a dense one a cost for every node.
+    if these.shape[0] * these.shape[1] > MOST_DENSE:
+        return np.asarray((these @ links @ those.T).toarray())
+    return np.asarray(those @ (links @ np.ascontiguousarray(these.toarray().T))).T
