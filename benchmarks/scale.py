@@ -35,14 +35,16 @@ def make(folder: Path, hours: int, video: Path, photo: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch, Library(scratch) as library:
         (outcome,) = library.index([video])
         assert outcome.video, outcome.reason
-        figures = sorted(library.analysis(outcome.video).programme.figures, key=lambda f: -len(f.appearances))
+        analysis = library.analysis(outcome.video)
+    figures = sorted(analysis.programme.figures, key=lambda f: -len(f.appearances))
     anchors = enumerate(figures[: synthetic.ANCHORS], 1)
     stars = {
         n: synthetic.Star(figure.naming and figure.naming.name, figure.embeddings) for n, figure in anchors
     }
     stars[GUEST] = synthetic.Star(None, [describe_photo(photo, Options())])
     with closing(connect(folder, create=True)) as db:
-        synthetic.fill(db, hours, stars)
+        portraits = [figure.portrait for figure in figures if figure.portrait]
+        synthetic.fill(db, hours, stars, [shot.thumbnail for shot in analysis.evidence.shots], portraits)
 
 
 def report(what: str, runs: list[Usage]) -> None:

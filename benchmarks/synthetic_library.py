@@ -1,14 +1,15 @@
 """Fill a library with synthetic records in the proportions of a television archive, by bulk inserts.
 
 Each video lasts half an hour and has 350 shots, three anchors who are in every video, and 22 others. Six in
-ten people appear once. Thumbnails, portraits and packed analyses are left out: no search reads them.
+ten people appear once. Thumbnails and portraits are those of a real video, over and over. Packed analyses are
+left out: no search reads them.
 """
 
 import datetime
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import cycle, product
 
 import numpy as np
 
@@ -59,7 +60,9 @@ def cores_of(expert: str, people: int) -> Floats:
     return blend(np.tile(common, (people + 1, 1)), different / same, chance)
 
 
-def fill(db: Database, hours: int, stars: dict[int, Star]) -> None:
+def fill(
+    db: Database, hours: int, stars: dict[int, Star], thumbnails: Sequence[bytes], portraits: Sequence[bytes]
+) -> None:
     """People are numbered from 1, the anchors first and then from the most often seen."""
     chance, videos, people = np.random.default_rng(0), hours * 3600 // VIDEO_SECONDS, hours * PEOPLE_PER_HOUR
     regulars = np.arange(ANCHORS + 1, round(people * (1 - ONE_OFF_SHARE)))
@@ -71,8 +74,9 @@ def fill(db: Database, hours: int, stars: dict[int, Star]) -> None:
     db.run("PRAGMA cache_size = -1000000")
     with db.writing():
         db.executemany("INSERT INTO people (id) VALUES (?)", ((n + 1,) for n in range(people)))
-        _fill_videos(db, videos)
+        _fill_videos(db, videos, thumbnails)
         _fill_figures(db, cast, stars, chance)
+        db.executemany("INSERT INTO portraits VALUES (?, ?)", zip(range(1, cast.size + 1), cycle(portraits)))
         for expert, (_, share, _, same) in EXPERTS.items():
             cores = cores_of(expert, people)
             for person, star in stars.items():
@@ -90,7 +94,7 @@ def fill(db: Database, hours: int, stars: dict[int, Star]) -> None:
         rebuild_files(db)
 
 
-def _fill_videos(db: Database, count: int) -> None:
+def _fill_videos(db: Database, count: int, thumbnails: Sequence[bytes]) -> None:
     for n in range(1, count + 1):
         date = datetime.date(2005, 1, 1) + datetime.timedelta(n * 7919 % 7300)
         path = f"/archive/{date.year}/news_{n:05}.mxf".encode()
@@ -103,11 +107,9 @@ def _fill_videos(db: Database, count: int) -> None:
             json.dumps({"Identifier": f"N{n:06}", "Genre": f"Genre {n % 6}"}),
         )
         db.run("INSERT INTO files VALUES (?, ?, ?)", path, n, str(n))
-    db.run(
-        """INSERT INTO shots SELECT videos.id, value, value * ?1, (value + 1) * ?1, x''
-           FROM videos CROSS JOIN json_each(?2)""",
-        *(VIDEO_SECONDS / SHOTS, json.dumps(list(range(SHOTS)))),
-    )
+    length, shots = VIDEO_SECONDS / SHOTS, zip(product(range(1, count + 1), range(SHOTS)), cycle(thumbnails))
+    rows = ((video, n, n * length, (n + 1) * length, jpeg) for (video, n), jpeg in shots)
+    db.executemany("INSERT INTO shots VALUES (?, ?, ?, ?, ?)", rows)
 
 
 def _fill_figures(

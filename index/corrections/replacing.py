@@ -1,7 +1,7 @@
 """Replace a video's analysis, and carry edits and ids over to the new one."""
 
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 
 from index.corrections.marks import apply_marks
 from index.corrections.unplaced import note_unplaced
@@ -9,6 +9,7 @@ from index.identity.linking import link_figures
 from index.identity.people import new_person, refresh
 from index.records.evidence import Evidence
 from index.records.programme import Programme
+from index.records.spans import overlapping_pairs
 from index.storage.database import Database
 from index.storage.figures import programme_spots, save_figure
 from index.storage.on_screen import save_on_screen
@@ -63,14 +64,20 @@ def _save_figures(db: Database, video: int, programme: Programme) -> dict[int, s
     before = figure_spots(db, video)
     db.run("DELETE FROM figures WHERE video = ?", video)
     save_speech(db, video, programme)
-    for position, spots in enumerate(programme_spots(programme)):
-        if spots:
-            save_figure(db, video, position, programme.figures[position], spots)
+    for position, own in enumerate(programme_spots(programme)):
+        if own:
+            save_figure(db, video, position, programme.figures[position], own)
     refresh(db, apply_marks(db, video) | {row["person"] for row in old.values()})
 
-    holders = {spot: figure for figure, spots in figure_spots(db, video).items() for spot in spots}
+    holders = {spot: figure for figure, own in figure_spots(db, video).items() for spot in own}
     note_unplaced(db, video, list(holders))
+    marked, spots = [(figure, spot) for figure, own in before.items() for spot in own], list(holders)
+    near = defaultdict(set)
+    for one, other in overlapping_pairs([spot.span for _, spot in marked], [spot.span for spot in spots]):
+        near[marked[one][0]].add(other)
     votes = Counter(
-        (holders[spot], figure) for figure, spots in before.items() for spot in matching(spots, list(holders))
+        (holders[spot], figure)
+        for figure, own in before.items()
+        for spot in matching(own, [spots[n] for n in sorted(near[figure])])
     )
     return {new: old[figure] for (new, figure), _ in reversed(votes.most_common())}

@@ -9,7 +9,7 @@ from itertools import product
 
 from index.records.answers import STILL_PICTURE, Role
 from index.records.programme import Lips
-from index.records.spans import Span, intersect, total
+from index.records.spans import Span, intersect, overlapping_pairs, total, union
 from index.storage.database import Database
 
 # The latest shared videos say enough.
@@ -52,8 +52,12 @@ class SharedVideos:
 
     def partners(self, video: int) -> Iterator[tuple[int, int]]:
         """The figures of a video that are a face and a voice which its lips may be making."""
-        for (face, one), (voice, other) in product(self._cast(video).items(), repeat=2):
-            if face != voice and sum(_lips(one, other)) > 0:
+        cast = self._cast(video)
+        moving = [(n, Span(*lips[:2])) for n, own in cast.items() for lips in own.lips if lips.log_odds > 0]
+        heard = [(n, span) for n, own in cast.items() for span in own.heard]
+        at_once = overlapping_pairs([span for _, span in moving], [span for _, span in heard])
+        for face, voice in sorted({(moving[one][0], heard[other][0]) for one, other in at_once}):
+            if face != voice and sum(_lips(cast[face], cast[voice])) > 0:
                 yield face, voice
 
     def _load(self, video: int) -> dict[int, _Presence]:
@@ -68,6 +72,7 @@ class SharedVideos:
                 presence.seen += [span] * (hit["role"] != Role.OFFSCREEN and STILL_PICTURE not in hit["cues"])
                 presence.heard += [span] * (hit["role"] != Role.SILENT)
                 presence.lips += [Lips(*each) for each in json.loads(hit["lips"] or "[]")]
+            presence.heard = union(presence.heard)
         return cast
 
 
@@ -83,6 +88,6 @@ def _lips(face: _Presence, voice: _Presence) -> list[float]:
     said = [
         lips.log_odds
         for lips in face.lips
-        if total(intersect([Span(lips.start, lips.end)], voice.heard)) > (lips.end - lips.start) / 2
+        if sum(map(Span(lips.start, lips.end).overlap, voice.heard)) > (lips.end - lips.start) / 2
     ]
     return [min(max(sum(said) / len(said), TIE_LIMITS[0]), TIE_LIMITS[1])] if said else []

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from index.records.answers import Hit, Quote, Reason, Role, quoted
 from index.records.box import Box
 from index.records.spans import Span
 from index.storage.database import Database
-from index.storage.videos import video_by_id
+from index.storage.videos import video_by_id, videos_by_id
 
 
 class Found(NamedTuple):
@@ -32,8 +32,9 @@ class Found(NamedTuple):
         return cls(row["video"], row["shot"], span, row["weighted"], row, match, quotes)
 
 
-def hits_of(db: Database, found: Iterable[Found], scope: Scope) -> list[Hit]:
-    video_of = cache(lambda video: as_broadcast_in(video_by_id(db, video), scope))
+def hits_of(db: Database, found: Sequence[Found], scope: Scope) -> list[Hit]:
+    known = {video.id: video for video in videos_by_id(db, list({each.video for each in found}), None, 0)}
+    video_of = cache(lambda video: as_broadcast_in(known.get(video) or video_by_id(db, video), scope))
 
     @cache
     def naming(figure: int) -> Reason | None:

@@ -29,7 +29,7 @@ def search(db: Database, people: Sought | None, query: Query) -> list[Hit]:
 def video_hits(db: Database, video: int) -> list[Hit]:
     rows = _select(db, None, 1.0, [video], [_not_ignored(db)], Query())
     rows.sort(key=lambda row: (row["start"], row["number"]))
-    return hits_of(db, (Found.of(row, 1.0) for row in rows), Scope())
+    return hits_of(db, [Found.of(row, 1.0) for row in rows], Scope())
 
 
 def find(db: Database, people: Sought | None, query: Query) -> Iterator[Found]:

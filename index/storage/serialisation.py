@@ -46,6 +46,7 @@ def pack(evidence: Evidence, programme: Programme) -> bytes:
 
 
 def save_packed(db: Database, video: int, data: bytes) -> None:
+    db.run("DELETE FROM inferred WHERE video = ?", video)
     db.run("INSERT OR REPLACE INTO analyses (video, packed, format) VALUES (?, ?, ?)", video, data, FORMAT)
 
 

@@ -15,9 +15,16 @@ from index.storage.vectors import update_files
 Inferred = tuple[bytes, Programme] | None
 
 
-def videos_left(db: Database, release: str) -> list[int]:
-    sql = "SELECT id FROM videos WHERE id NOT IN (SELECT video FROM relinked WHERE release = ?) ORDER BY id"
-    return db.column(sql, release)
+def inferred_otherwise(db: Database, fingerprint: str) -> list[int]:
+    """The videos whose programmes are not known to be what this code makes of their evidence."""
+    sql = (
+        "SELECT id FROM videos WHERE id NOT IN (SELECT video FROM inferred WHERE fingerprint = ?) ORDER BY id"
+    )
+    return db.column(sql, fingerprint)
+
+
+def note_inferred(db: Database, video: int, fingerprint: str) -> None:
+    db.run("INSERT OR REPLACE INTO inferred VALUES (?, ?)", video, fingerprint)
 
 
 def infer_again(associate: Callable[[Evidence], Programme], packed: Packed, path: Path) -> Inferred:
@@ -27,13 +34,12 @@ def infer_again(associate: Callable[[Evidence], Programme], packed: Packed, path
     return None if encode(programme) == encode(before) else (pack(evidence, programme), programme)
 
 
-def save_inferred(db: Database, video: int, inferred: Inferred, release: str) -> None:
+def save_inferred(db: Database, video: int, inferred: Inferred, fingerprint: str) -> None:
     if inferred:
         replace_programme(db, video, *inferred)
-    db.run("INSERT OR REPLACE INTO relinked VALUES (?, ?)", video, release)
+    note_inferred(db, video, fingerprint)
 
 
 def finish_relinking(db: Database) -> None:
     update_files(db)
     regroup(db)
-    db.run("DELETE FROM relinked")

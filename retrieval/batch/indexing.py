@@ -140,8 +140,11 @@ class _Run:
 
     def _write(self, planner: Planner, entry: _Entry, job: Job, promise: Promise[Analysis]) -> None:
         # Imported while the workers are busy, and not at all for an archive that is up to date.
+        from index.corrections.erasing.traces import load_erasures
         from index.storage.vectors import update_files
+        from index.upkeep.inferring import note_inferred
         from index.upkeep.storing import store
+        from retrieval.batch.fingerprint import fingerprint
         from retrieval.names.familiarity import usage_of
 
         analysis = None
@@ -159,6 +162,8 @@ class _Run:
                     planner.describe, path=entry.path, tagged=from_tags(analysis[0].recording.tags)
                 )
                 video = store(self._db, job.file, job.recipe, *analysis, usage_of, describe)
+                if not load_erasures(self._db, job.file.content):
+                    note_inferred(self._db, video, fingerprint())
                 outcome = Outcome(entry.path, Status.INDEXED, video_by_id(self._db, video))
             self._analysed.add(job.file.content)
             self._finish(outcome)

@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 
 from index.storage.database import Database
 from index.storage.serialisation import Packed, load_packed
 from index.storage.videos import videos_by_id
-from index.upkeep.inferring import Inferred, finish_relinking, infer_again, save_inferred, videos_left
+from index.upkeep.inferring import Inferred, finish_relinking, infer_again, inferred_otherwise, save_inferred
+from retrieval.batch.fingerprint import fingerprint
 from retrieval.batch.runners import QUEUED_PER_WORKER, LocalRunner, Promise, usable_cores
 from retrieval.batch.settings import Hooks
 from retrieval.batch.worker import Task
@@ -21,12 +21,10 @@ ASSOCIATING = 0.85
 
 
 def relink(db: Database, jobs: int | None, hooks: Hooks) -> None:
-    """Each video is one transaction, and one whose programme comes out the same is not written."""
-    release, running = version("retrieve"), deque[tuple[int, Packed, Promise[Inferred]]]()
+    """Each video is one transaction. Those that this code has inferred already are only regrouped."""
     with db.reading():
-        left, count = deque(videos_left(db, release)), db.value("SELECT count(*) FROM videos")
-    if len(left) < count:
-        hooks.notify(f"Carrying on from an earlier relink, with {len(left):,} of {count:,} videos left.")
+        left = deque(inferred_otherwise(db, fingerprint()))
+    count, running = len(left), deque[tuple[int, Packed, Promise[Inferred]]]()
     with closing(LocalRunner(jobs or usable_cores())) as runner:
         while left or running:
             while left and len(running) < QUEUED_PER_WORKER * runner.slots():
@@ -42,7 +40,7 @@ def relink(db: Database, jobs: int | None, hooks: Hooks) -> None:
                     hooks.notify(notice)
                 with db.writing():
                     if load_packed(db, number) == packed:
-                        save_inferred(db, number, inferred, release)
+                        save_inferred(db, number, inferred, fingerprint())
                     else:
                         left.append(number)  # Someone was forgotten meanwhile, or it was indexed again.
             hooks.progress(ASSOCIATING * (1 - (len(left) + len(running)) / count))

@@ -1,5 +1,7 @@
 """The `retrieve` command: a thin skin on the Python API."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -47,6 +49,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Searching every object for cycles on the way out takes a tenth of a query's time.
+    atexit.register(gc.freeze)
     try:
         app(prog_name="retrieve")
     except RetrieveError as error:

@@ -14,8 +14,9 @@ from index.records.text import TextLine
 from index.storage.serialisation import as_stored
 from index.storage.videos import File
 from index.upkeep.storing import store
-from retrieval import Library, Options, Query
+from retrieval import Hooks, Library, Options, Query
 from retrieval.association import associate
+from retrieval.batch import relinking
 from tests.made_up import ROOT
 from tests.retrieval.association.scenes import Scene
 
@@ -58,12 +59,13 @@ def roles(library):
     return sorted((hit.video.id, hit.span, hit.person, hit.name, hit.role) for hit in library.query())
 
 
-def test_relinking_gives_the_hits_of_indexing_without_the_video(tmp_path):
+def test_relinking_gives_the_hits_of_indexing_without_the_video(tmp_path, monkeypatch):
     video = Path(shutil.copy(ROOT / "examples/studio.mp4", tmp_path))
     with Library(tmp_path / "library") as library:
         library.index([video], Options("classic"))
         hits = library.query()
         video.unlink()
+        monkeypatch.setattr(relinking, "fingerprint", lambda: "another release")
         library.relink()
         assert library.query() == hits != []
 
@@ -74,6 +76,34 @@ def test_relinking_brings_better_inference_to_stored_videos(library):
     library.relink()
     assert {person.name for person in library.people()} == {"Ann Harper", "Zelda Quarrington"}
     assert len(library.query("Zelda Quarrington", Query(says="marmalade"))) == 1
+
+
+def test_an_interrupted_relink_carries_on_where_it_stopped(library):
+    for stem in "abc":
+        add(library, stem, interview(), infer=lambda _: Programme(()))
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        library.relink(Hooks(interrupt))
+    assert len({hit.video.id for hit in library.query()}) == 1
+    steps = []
+    library.relink(Hooks(steps.append))
+    assert len(steps) == 2 + 1 and steps == sorted(steps) and steps[-1] == 1
+    assert library.person("Ann Harper").videos == 3
+
+
+def test_someone_who_is_forgotten_during_a_relink_stays_forgotten(library):
+    for stem in "ab":
+        add(library, stem, interview(), infer=lambda evidence: associate(evidence, without=["screen time"]))
+
+    def forget_once(_):
+        if not library.edits():
+            library.forget("Zelda Quarrington")
+
+    library.relink(Hooks(forget_once))
+    assert "quarrington" not in repr([library.analysis(video) for video in library.videos()]).lower()
 
 
 def test_edits_and_their_undoing_outlast_a_changed_programme(library):
