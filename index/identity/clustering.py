@@ -103,7 +103,7 @@ class Clustering:
             if (
                 one.names.read
                 and other.names.read
-                and self._scorer.resemblance(one, other).log_odds >= LINK_LOG_ODDS
+                and self._scorer.resemblance(one, other, LINK_LOG_ODDS).log_odds >= LINK_LOG_ODDS
             ):
                 lookalikes[pair[0]].append(other.names)
                 lookalikes[pair[1]].append(one.names)

@@ -102,15 +102,14 @@ def people_like(
     """The people whom a photo or a voice clip shows with at least these log-odds, likeliest first."""
     return {
         person: Reason(f"{' and '.join(link.cues)} of the example", confidence=link.confidence)
-        for person, link in _resembling(db, Group.of(embeddings))
-        if link.log_odds >= least
+        for person, link in _resembling(db, Group.of(embeddings), least)
     }
 
 
 def suggest(db: Database, person: int, most: int = MOST_SUGGESTIONS) -> Suggestions:
     """Doubtful readings of a person's name, and people whom they resemble without having been linked."""
     group = load(db, Member(person=person))
-    alike = [other for other, link in _resembling(db, group) if link.log_odds >= SUGGESTION_LOG_ODDS]
+    alike = [other for other, _ in _resembling(db, group, SUGGESTION_LOG_ODDS)]
     alike += people_who_walk_like(db, group.pools.get(GAIT))
     namesakes = db.column(f"SELECT person FROM names WHERE key {IN_LIST}", listed(group.names.keys))
     ignored = db.column(f"SELECT id FROM people WHERE id {IN_LIST} AND ignored", listed(alike + namesakes))
@@ -123,10 +122,10 @@ def suggest(db: Database, person: int, most: int = MOST_SUGGESTIONS) -> Suggesti
     return Suggestions(tuple(names[:most]), tuple(person_by_id(db, other) for other in others[:most]))
 
 
-def _resembling(db: Database, group: Group) -> list[tuple[int, Match]]:
+def _resembling(db: Database, group: Group, least: float) -> list[tuple[int, Match]]:
     (members,), scorer = candidates_for(db, [group]), Scorer(db)
-    links = [(m.person, scorer.resemblance(group, load(db, m))) for m in members if m.person]
-    return sorted(links, key=lambda pair: -pair[1].log_odds)
+    links = [(m.person, scorer.resemblance(group, load(db, m), least)) for m in members if m.person]
+    return sorted((pair for pair in links if pair[1].log_odds >= least), key=lambda pair: -pair[1].log_odds)
 
 
 def finish_batch(db: Database, indexed: int) -> None:

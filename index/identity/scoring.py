@@ -61,9 +61,10 @@ class Scorer:
     def __init__(self, db: Database) -> None:
         self.population, self.shared = Population(db), SharedVideos(db)
 
-    def resemblance(self, first: Group, second: Group) -> Match:
-        """By face and voice alone."""
-        looks = _looks(first, second, SEARCHING)
+    def resemblance(self, first: Group, second: Group, least: float = -math.inf) -> Match:
+        """By face and voice alone. The prior only lowers it, and is not worked out below the `least`."""
+        if (looks := _looks(first, second, SEARCHING)).log_odds < least:
+            return looks
         return Match(looks.log_odds + self.population.log_odds(first.videos, second.videos), looks.cues)
 
     def match(self, first: Group, second: Group) -> Match:

@@ -7,6 +7,7 @@ has the file's checksum, and whatever is found is looked up there. So a file can
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -87,6 +88,7 @@ def rebuild_files(db: Database) -> None:
 
 def delete_files(db: Database) -> None:
     db.run("DELETE FROM vector_files")
+    _loaded.cache_clear()
     for expert in LINKING:
         for file in db.folder.glob(f"{expert}*.faiss*"):
             file.unlink()
@@ -94,8 +96,17 @@ def delete_files(db: Database) -> None:
 
 def damaged_files(db: Database) -> list[Path]:
     """Those that are missing, or are not as they were written."""
-    experts = db.column("SELECT expert FROM vector_files")
-    return [_file_of(db, expert) for expert in experts if not _checked(db, expert)[1]]
+    files = {
+        _file_of(db, expert): checksum
+        for expert, checksum in db.rows("SELECT expert, checksum FROM vector_files")
+    }
+    return [file for file, checksum in files.items() if not _checked(file, checksum)]
+
+
+def load_files(db: Database) -> None:
+    """Have the files ready for the next search."""
+    for expert in LINKING:
+        _read(db, expert)
 
 
 def _newest(db: Database) -> int:
@@ -106,18 +117,27 @@ def _file_of(db: Database, expert: str) -> Path:
     return db.folder / f"{expert}.faiss"
 
 
-def _checked(db: Database, expert: str) -> tuple[int, bytes]:
-    """The newest id in a file, and its bytes. Nothing if it is damaged, or is just being replaced."""
-    for newest, checksum in db.rows("SELECT newest, checksum FROM vector_files WHERE expert = ?", expert):
-        with suppress(OSError):
-            if zlib.crc32(data := _file_of(db, expert).read_bytes()) == checksum:
-                return newest, data
-    return 0, b""
+def _checked(file: Path, checksum: int) -> bytes:
+    """Nothing if the file is damaged, or is just being replaced."""
+    with suppress(OSError):
+        if zlib.crc32(data := file.read_bytes()) == checksum:
+            return data
+    return b""
 
 
 def _read(db: Database, expert: str) -> tuple[int, Any]:
-    filed, data = _checked(db, expert)
-    return filed, faiss.deserialize_index(np.frombuffer(data, np.uint8)) if data else None
+    """The newest id in an expert's file, and its index."""
+    for newest, checksum in db.rows("SELECT newest, checksum FROM vector_files WHERE expert = ?", expert):
+        with suppress(FileNotFoundError):
+            return newest, _loaded(_file_of(db, expert), checksum)
+    return 0, None
+
+
+@lru_cache(maxsize=len(LINKING))
+def _loaded(file: Path, checksum: int) -> Any:
+    if not (data := _checked(file, checksum)):
+        raise FileNotFoundError(file)
+    return faiss.deserialize_index(np.frombuffer(data, np.uint8))
 
 
 def _index_after(db: Database, expert: str, filed: int) -> Any:

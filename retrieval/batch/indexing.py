@@ -139,14 +139,16 @@ class _Run:
         return Task(work, job.source, options, patience)
 
     def _write(self, planner: Planner, entry: _Entry, job: Job, promise: Promise[Analysis]) -> None:
-        # Imported while the workers are busy, and not at all for an archive that is up to date.
+        # Imported and loaded while the workers are busy, and not at all for an archive that is up to date.
         from index.corrections.erasing.traces import load_erasures
-        from index.storage.vectors import update_files
+        from index.storage.vectors import load_files, update_files
         from index.upkeep.inferring import note_inferred
         from index.upkeep.storing import store
         from retrieval.batch.fingerprint import fingerprint
         from retrieval.names.familiarity import usage_of
 
+        with self._db.reading():
+            load_files(self._db)
         analysis = None
         with self._attempt(entry.path, entry.stamp):
             result, notices = promise()
