@@ -57,6 +57,8 @@ DIRECTIONS |= dict.fromkeys(
 )
 DIRECTIONS |= {
     "before crew": -1,
+    "lower words": -1,
+    "addressed": 1,
     "before title": 1,
     "after title": 1,
     "before as title": 1,
@@ -92,6 +94,7 @@ def fit_meanings(texts: Iterator[Writer]) -> NDArray[np.int8]:
     for w in islice(texts, TEXTS):
         sources = [
             (0, w.name),
+            (0, lambda w=w: w.pick("given", "given", "family")),
             (1, w.title),
             (2, w.crew),
             (3, w.place),
@@ -107,7 +110,8 @@ def fit_meanings(texts: Iterator[Writer]) -> NDArray[np.int8]:
         ]
         shares = (
             25,
-            20,
+            5 * (w.code not in ("zh", "ko")),
+            24,
             (9 + 7 * w.has("posts")) * w.has("crew"),
             10,
             8 * w.has("firms"),

@@ -1,7 +1,6 @@
 """Text as the words that are searched."""
 
 import re
-from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import regex
@@ -37,12 +36,3 @@ def stem(word: str) -> str:
     scripts = () if word.isascii() else _STEMMERS
     language = next((_STEMMERS[each] for each in scripts if regex.match(rf"\p{{{each}}}", word)), "english")
     return Stemmer(language, 0).stemWord(word) or word
-
-
-def occurrences(wanted: list[str], lines: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The first and last line of each run of the wanted words."""
-    placed = [(word, n) for n, line in enumerate(lines) for word in words(line)]
-    said = [word for word, _ in placed]
-    for at in range(len(said) - len(wanted) + 1):
-        if said[at : at + len(wanted)] == wanted:
-            yield placed[at][1], placed[at + len(wanted) - 1][1]

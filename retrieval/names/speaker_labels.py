@@ -105,6 +105,8 @@ def _reads_as_name(label: str, has_colon: bool) -> bool:
         return True
     # A label is more trusted than text on screen, so capitals will do unless an ordinary word follows.
     words = label.split()
+    if any(word.islower() and word not in PARTICLES and Kind.WORD in look_up(word).kinds for word in words):
+        return False
     if all(word[0].isupper() and Kind.GRAMMAR not in look_up(word).kinds for word in words) and not any(
         map(_is_plain, words[1:])
     ):

@@ -59,10 +59,10 @@ def caption(scene: Scene) -> None:
     trade = cased(w, w.crew()) if w.has("crew") and w.chance(0.06) else title
     form = w.dice.choices(
         ("over", "alone", "line", "under", "beside", "stacked", "short", "subtitle"),
-        (32, 14, 24, 7, 7, 9, 4, 14 if w.code in EAST_ASIAN else 2),
+        (32, 14, 24, 7, 7, 9, 7, 14 if w.code in EAST_ASIAN else 2),
     )[0]
     if form == "short" and w.code not in ("zh", "ko"):
-        rank = w.pick("ranks") + " " if w.code == "en" and w.chance(0.3) else ""
+        rank = w.pick("ranks") + " " if w.code == "en" and w.chance(0.5) else ""
         scene.introduced = {name := cased(w, w.pick("family" if rank or w.code == "ja" else "given"))}
         written = rank + name
     if form == "line":

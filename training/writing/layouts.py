@@ -44,6 +44,7 @@ def in_the_slot(scene: Scene) -> None:
             w.phrase,
             w.show,
             w.show,
+            w.show,
             w.sentence,
             w.sentence,
             w.title,

@@ -141,7 +141,7 @@ class Writer:
 
     def show(self) -> str:
         """A name that is part of something else."""
-        if self.has("verbs") and self.chance(0.3):
+        if self.has("verbs") and self.chance(0.4):
             what = self.dice.choice((self.title, self.title, self.phrase, self.place, self.body))()
             return f"{self.name()} {self.pick('verbs')} {what}"
         if not self.has("shows") or self.chance(0.35):

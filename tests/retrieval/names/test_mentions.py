@@ -10,8 +10,6 @@ from index.records.spans import Span
 from index.records.text import WIDE_GAP, TextLine
 from retrieval.names.mentions import find_mentions
 
-MISJUDGED = pytest.mark.xfail(reason="The fitted judge gets this wrong.")
-
 
 def caption(text, start=0.0, certainty=1.0, **changes):
     """A lower third whose lines are parted by " / "."""
@@ -78,7 +76,7 @@ def test_a_name_is_parted_from_its_title(text, name, title):
         "BREAKING NEWS",
         "Hurricane Katrina",
         "PRESIDENT OBAMA SPEECH ON TRADE",
-        pytest.param("TOM BRADY NAMED COACH", marks=MISJUDGED),
+        "TOM BRADY NAMED COACH",
         "John Kerry: we will talk",
         "Directed by / Peter Lawson",
         "Tom Ellis / as Doctor Gray",
@@ -99,9 +97,7 @@ def test_other_text_names_nobody(text):
     assert names(caption(text)) == []
 
 
-@pytest.mark.parametrize(
-    "second", ["John Bickel", pytest.param("Hunter Davies", marks=MISJUDGED), "Maria Conti"]
-)
+@pytest.mark.parametrize("second", ["John Bickel", "Hunter Davies", "Maria Conti"])
 def test_names_listed_in_one_size_are_credits(second):
     first, under = caption(f"Charlie Ward / {second}")
     under = replace(under, box=under.box._replace(width=0.02 * len(second), height=0.06))
@@ -150,6 +146,11 @@ def test_two_names_on_one_strap_each_keep_their_own_part_of_it():
 def test_a_doubtful_spelling_joins_the_sure_one():
     seen = caption("Rene Dufresne") + caption("René Dufresne", 30) + caption("Rene Dufresme", 60, 0.6)
     assert [mention.name for mention in find_mentions(seen, [], 60)] == ["René Dufresne"] * 3
+
+
+def test_a_name_that_may_well_be_misspelt_is_only_suggested():
+    (mention,) = find_mentions(caption("Maria Hansen / Historian", exact=0.4), [], 60)
+    assert 0.2 <= mention.confidence < 0.5
 
 
 def test_two_sure_names_a_letter_apart_stay_two():

@@ -7,6 +7,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from retrieval.analysis.text import reading, tesseract
+from retrieval.analysis.text.ocr import Reading
+from retrieval.analysis.text.voting import vote
 from retrieval.media.frame import Frame
 from tests.retrieval.analysis.text.test_reader import mentions_in
 
@@ -71,3 +73,18 @@ def test_latin_text_starts_no_other_reader(monkeypatch):
     monkeypatch.setattr(reading, "tesseract", None)
     (mention,) = mentions_in(lower_third("en", "Helen Barnard", "Economist"))
     assert mention.name == "Helen Barnard"
+
+
+def test_a_column_that_crosses_rows_of_other_writing_is_read():
+    rows = [("European Council  Conseil européen", (20, y), 20) for y in (98, 160, 222)]
+    columns = ("\n".join("外交部发言人"), (90, 60), 30), ("\n".join("王文华"), (130, 90), 30)
+    faint, plain = (still("zh-cn", *texts)[0].colour(854, 480) for texts in (rows, columns))
+    image = np.maximum(plain, (faint * 0.55).astype(np.uint8))
+    assert "王文华" in [m.name for m in mentions_in(Frame.from_image(image, time) for time in (0, 3))]
+
+
+def test_a_name_that_the_renderings_disagree_on_is_in_doubt():
+    agreed = vote([Reading("Ольга Смирнова", 0.9)] * 7 + [Reading("Ольга Смирнава", 0.6)], "Cyrillic")
+    assert (agreed.text, agreed.exact > 0.9) == ("Ольга Смирнова", True)
+    torn = [Reading(f"Ольга Смирн{vowel}ва", 0.5) for vowel in "аеиоуыэю"]
+    assert vote(torn, "Cyrillic").exact < 0.5
