@@ -32,11 +32,11 @@ def picture(now, *captions, moving=True, height=360):
     return Frame.from_image(np.asarray(image), now)
 
 
-def overlays_in(frames, pool=None):
+def overlays_in(frames, pool=None, faces=FACES):
     with pool or ThreadPoolExecutor(2) as workers:
         reader = TextReader(workers)
         for frame in frames:
-            reader.process_frame(frame, FACES)
+            reader.process_frame(frame, faces)
         return reader.finish()
 
 
@@ -83,7 +83,8 @@ def test_each_part_of_a_split_screen_keeps_its_own_caption():
     places = {"Maria Lopez": (0.05, 0.38), "David Chen": (0.55, 0.38), "Omar Hassan": (0.05, 0.85)}
     places["Julia Novak"] = (0.55, 0.85)
     captions = [((name,), x, y, "solid") for name, (x, y) in places.items()]
-    mentions = mentions_in(picture(t, *captions) for t in clock(2))
+    faces = [Box(x + 0.1, y - 0.3, 0.12, 0.25) for x, y in places.values()]
+    mentions = find_mentions(overlays_in((picture(t, *captions) for t in clock(2)), faces=faces), [], 10)
     assert {m.name: (m.box.x, m.box.y) for m in mentions} == {
         name: pytest.approx(place, abs=0.03) for name, place in places.items()
     }

@@ -76,8 +76,8 @@ def test_latin_text_starts_no_other_reader(monkeypatch):
 
 
 def test_a_column_that_crosses_rows_of_other_writing_is_read():
-    rows = [("European Council  Conseil européen", (20, y), 20) for y in (98, 160, 222)]
-    columns = ("\n".join("外交部发言人"), (90, 60), 30), ("\n".join("王文华"), (130, 90), 30)
+    rows = [("European Council  Conseil européen", (20, y), 14) for y in (98, 135, 172)]
+    columns = ("\n".join("外交部发言人"), (90, 60), 22), ("\n".join("王文华"), (118, 90), 22)
     faint, plain = (still("zh-cn", *texts)[0].colour(854, 480) for texts in (rows, columns))
     image = np.maximum(plain, (faint * 0.55).astype(np.uint8))
     assert "王文华" in [m.name for m in mentions_in(Frame.from_image(image, time) for time in (0, 3))]
