@@ -27,6 +27,8 @@ class Cast:
     def __init__(self, nodes: Nodes, cooccurrences: Sequence[Cooccurrence], groups: Groups) -> None:
         self._tracks, self._groups = nodes.tracks, groups
         self._speaks = {m.track for m in cooccurrences if groups[m.track] == groups[nodes.of_turn(m.turn)]}
+        # In a file with no speech at all, it says nothing that a face is silent.
+        self._unspoken = UNSPOKEN if nodes.turns else 1.0
         self._seen: dict[int, list[Span]] = defaultdict(list)
         self._heard: dict[int, list[Span]] = defaultdict(list)
         for node, (span, is_heard) in enumerate(zip(nodes.spans, nodes.is_heard, strict=True)):
@@ -59,14 +61,23 @@ class Cast:
             return [
                 (
                     placed,
-                    1.0 if placed in self._speaks else UNSPOKEN if talking or speaker is None else DOUBTFUL,
+                    1.0
+                    if placed in self._speaks
+                    else self._unspoken
+                    if talking or speaker is None
+                    else DOUBTFUL,
                 )
             ]
         if talking:
             return [(talking[0], 1.0)]
         if len(boxes) == 1:
             (face,) = boxes
-            return [(face, UNSPOKEN if speaker is None or self._may_speak(face, speaker, span) else DOUBTFUL)]
+            return [
+                (
+                    face,
+                    self._unspoken if speaker is None or self._may_speak(face, speaker, span) else DOUBTFUL,
+                )
+            ]
         return [(face, DOUBTFUL) for face in [face for face in boxes if face in self._speaks] or boxes]
 
     def _present(self, faces: list[int], span: Span) -> Iterator[int]:

@@ -10,7 +10,10 @@ from retrieval.analysis.text import reading, tesseract
 from retrieval.analysis.text.ocr import Reading
 from retrieval.analysis.text.voting import vote
 from retrieval.media.frame import Frame
-from tests.retrieval.analysis.text.test_reader import mentions_in
+from retrieval.media.reader import Media
+from retrieval.media.soundtrack import Soundtrack
+from retrieval.names.layout import is_upright
+from tests.retrieval.analysis.text.test_reader import mentions_in, overlays_in
 
 
 def font_for(language, size):
@@ -75,12 +78,11 @@ def test_latin_text_starts_no_other_reader(monkeypatch):
     assert mention.name == "Helen Barnard"
 
 
-def test_a_column_that_crosses_rows_of_other_writing_is_read():
-    rows = [("European Council  Conseil européen", (20, y), 14) for y in (98, 135, 172)]
-    columns = ("\n".join("外交部发言人"), (90, 60), 22), ("\n".join("王文华"), (118, 90), 22)
-    faint, plain = (still("zh-cn", *texts)[0].colour(854, 480) for texts in (rows, columns))
-    image = np.maximum(plain, (faint * 0.55).astype(np.uint8))
-    assert "王文华" in [m.name for m in mentions_in(Frame.from_image(image, time) for time in (0, 3))]
+def test_real_columns_that_cross_the_writing_on_a_wall_are_read(corpus):
+    with Media(corpus / "news/zh_ftv_news_vertical_captions_silent.mp4") as media, Soundtrack() as sound:
+        lines = overlays_in(frame for frame in media.decode(sound) if 29 < frame.time < 36)
+    columns = [line for line in lines if is_upright(line) and line.box.x < 0.25 and line.certainty > 0.5]
+    assert sorted(len(line.text) for line in columns) == [3, 7]
 
 
 def test_a_name_that_the_renderings_disagree_on_is_in_doubt():
