@@ -72,6 +72,8 @@ def fill(
     cast = np.hstack([np.tile(np.arange(1, ANCHORS + 1), (videos, 1)), others.reshape(videos, OTHERS)])
 
     db.run("PRAGMA cache_size = -1000000")
+    # A log of this one transaction would take as much room again.
+    db.run("PRAGMA journal_mode = OFF")
     with db.writing():
         db.executemany("INSERT INTO people (id) VALUES (?)", ((n + 1,) for n in range(people)))
         _fill_videos(db, videos, thumbnails)
@@ -90,6 +92,7 @@ def fill(
         _fill_hits(db)
         fill_text(db, chance)
         refresh(db, range(1, people + 1))
+    db.run("PRAGMA journal_mode = WAL")
     with db.writing():
         rebuild_files(db)
 
