@@ -16,8 +16,8 @@ from index.storage.lines import LINE_BITS, WINDOW, Medium
 # More than anyone remembers of a speech. Each word is looked for in several spellings.
 MOST_WORDS = 250
 _QUOTATION_MARK = re.compile('["“”„«»「」＂]')
-# Where an apostrophe may stand in a word, as in O'Neil, j'ai, isn't and we've.
-_APOSTROPHE_PLACES = re.compile(r"(?<=^.)(?=...)|(?<=^[cdjlmnost])(?=[aeiouy])|(?<=.)(?=([dmst]|ll|[rv]e)$)")
+# Where an apostrophe stands in a word, as in O'Neil, isn't and we've.
+_APOSTROPHE_PLACES = (1, -1, -2)
 
 
 @dataclass
@@ -100,8 +100,8 @@ def _stems(text: str) -> tuple[str, ...]:
 def _with_apostrophes(typed: list[str]) -> Iterator[tuple[str, ...]]:
     """The phrase with one apostrophe put back, wherever one may have been left out."""
     for number, word in enumerate(typed):
-        for place in _APOSTROPHE_PLACES.finditer(word):
-            parts = word[: place.start()], word[place.start() :]
+        for place in _APOSTROPHE_PLACES if len(word) > 1 else ():
+            parts = filter(None, (word[:place], word[place:]))
             yield tuple(map(stem, chain(typed[:number], parts, typed[number + 1 :])))
 
 

@@ -17,9 +17,6 @@ from index.storage.arrays import pack_array, unpack_array
 from index.storage.database import Database
 from index.storage.formats import FORMAT, STEPS
 
-# The usual level takes twice as long, and makes an analysis hardly smaller.
-COMPRESSION = 1
-
 
 class Packed(NamedTuple):
     """An analysis as it is stored, which another process can unpack."""
@@ -42,7 +39,7 @@ def save_analysis(db: Database, video: int, evidence: Evidence, programme: Progr
 
 def pack(evidence: Evidence, programme: Programme) -> bytes:
     bare = replace(evidence, shots=tuple(replace(shot, thumbnail=b"") for shot in evidence.shots), stages={})
-    return zlib.compress(encode((bare, programme)), COMPRESSION)
+    return zlib.compress(encode((bare, programme)))
 
 
 def save_packed(db: Database, video: int, data: bytes) -> None:

@@ -33,7 +33,7 @@ ONE_THREAD = dict.fromkeys(
 )
 # Decoding reads all over several pictures at once, which is faster in large pages. Only glibc heeds this.
 LARGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
-# Objects made between two searches for cycles. The usual 700 slow imports and association by a tenth.
+# Objects made between two searches for cycles. The usual 700 slow down imports and association.
 YOUNG_OBJECTS = 50_000
 # Progress is passed on in steps of at least this much.
 PROGRESS_STEP = 1e-4

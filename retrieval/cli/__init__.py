@@ -49,7 +49,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Searching every object for cycles on the way out takes a tenth of a query's time.
+    # Searching every object for cycles on the way out would only delay the end of a query.
     atexit.register(gc.freeze)
     try:
         app(prog_name="retrieve")

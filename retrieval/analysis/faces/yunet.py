@@ -43,7 +43,7 @@ class YuNet:
         self._outputs = [f"{part}_{stride}" for stride in STRIDES for part in ("cls", "obj", "bbox", "kps")]
 
     def detect(self, frame: Frame, known: Sequence[Box], detail: float) -> list[Detection]:
-        # The detector does not mind a slight cast of colour, which would cost a tenth of its time to correct.
+        # The detector does not mind a slight cast of colour, which would take time to correct.
         frame, found, anywhere = replace(frame, matrix=Matrix.BT601), [], []
         for box in known:
             area = frame.around(box.centre, box.height, box.height, box.height)

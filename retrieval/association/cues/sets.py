@@ -15,6 +15,7 @@ Link = tuple[int, int, float]
 # Each has one row for each of these sets, and one column for each of those.
 Features = dict[str, Floats]
 
+# Sets times nodes, up to which the dense product is used.
 MOST_DENSE = 100_000
 
 

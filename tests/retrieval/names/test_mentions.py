@@ -10,6 +10,7 @@ from index.records.spans import Span
 from index.records.text import WIDE_GAP, TextLine
 from retrieval.names.mentions import find_mentions
 
+READ_AS_A_PERSON = pytest.mark.xfail(reason="The judge takes the firm for a person.")
 READ_AS_A_JOB = pytest.mark.xfail(reason="The judge takes the second name for the first one's title.")
 
 
@@ -84,6 +85,7 @@ def test_a_name_is_parted_from_its_title(text, name, title):
         "Tom Ellis / as Doctor Gray",
         "Photo: Daniel Berg",
         "Director, Goldman Sachs",
+        pytest.param("Goldman Sachs Analyst", marks=READ_AS_A_PERSON),
         "Greenpeace / Spokesperson",
         "“We shall overcome” / Peter Lawson",
         "Peter Lawson / 1931 - 2019",

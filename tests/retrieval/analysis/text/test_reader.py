@@ -79,11 +79,15 @@ def test_a_name_typed_out_slowly_is_read_only_whole(letters_a_second):
     assert [mention.name for mention in mentions_in(frames)] == ["Peter Johnson"]
 
 
-def test_each_part_of_a_split_screen_keeps_its_own_caption():
+@pytest.mark.parametrize(
+    "each_has_a_face",
+    [True, pytest.param(False, marks=pytest.mark.xfail(reason="A bare name above every face is doubted."))],
+)
+def test_each_part_of_a_split_screen_keeps_its_own_caption(each_has_a_face):
     places = {"Maria Lopez": (0.05, 0.38), "David Chen": (0.55, 0.38), "Omar Hassan": (0.05, 0.85)}
     places["Julia Novak"] = (0.55, 0.85)
     captions = [((name,), x, y, "solid") for name, (x, y) in places.items()]
-    faces = [Box(x + 0.1, y - 0.3, 0.12, 0.25) for x, y in places.values()]
+    faces = [Box(x + 0.1, y - 0.3, 0.12, 0.25) for x, y in places.values()] if each_has_a_face else FACES
     mentions = find_mentions(overlays_in((picture(t, *captions) for t in clock(2)), faces=faces), [], 10)
     assert {m.name: (m.box.x, m.box.y) for m in mentions} == {
         name: pytest.approx(place, abs=0.03) for name, place in places.items()
