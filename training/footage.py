@@ -73,7 +73,7 @@ def _cut(video: Path, person: str, trusted: bool, detector: FaceDetector) -> lis
         for tracklet in tracklets:
             origin = round(tracklet.span.start * LIP_RATE)
             seen = tracklet.span.within(Span(0.0, (origin + len(tracklet.mouths)) / LIP_RATE))
-            if seen.seconds < MIN_SECONDS or np.mean([pose.clarity for pose in tracklet.poses]) < MIN_CLARITY:
+            if seen.seconds < MIN_SECONDS or tracklet.clarity.mean() < MIN_CLARITY:
                 continue
             alone = not any(other.span.overlap(seen) for other in tracklets if other is not tracklet)
             steps = np.arange(round(seen.start * LIP_RATE), round(seen.end * LIP_RATE))

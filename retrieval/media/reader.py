@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import av
+from av.codec import Capabilities
 from av.video.stream import VideoStream
 
 from index.errors import RetrieveError
@@ -117,7 +118,8 @@ class Media:
     def _prepared(self, video: VideoStream) -> VideoStream:
         threads, self._rate = self._threads, self._rate or _rate_of(video)
         video.thread_type = "AUTO"
-        video.thread_count = min(THREADS_A_CORE * threads, MOST_THREADS) if threads > 1 else threads
+        by_frames = threads > 1 and video.codec_context.codec.capabilities & Capabilities.frame_threads
+        video.thread_count = min(THREADS_A_CORE * threads if by_frames else threads, MOST_THREADS)
         # Skipping the deblocking filter saves up to a third. In a small picture, where the blocks would
         # show, it is skipped only for frames that no other is built on.
         large = min(video.width, video.height) >= UNFILTERED_LINES

@@ -6,7 +6,11 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Generic, Protocol, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from index.records.box import Box
+from index.records.evidence import Floats
 from index.records.spans import Span
 from retrieval.analysis.faces.album import Album
 from retrieval.analysis.faces.crops import crop_face
@@ -48,7 +52,10 @@ class Tracklet(Generic[Mouths]):
     """A face that was followed. Its mouth crops begin at the lip step of its first pose."""
 
     span: Span
-    poses: list[Pose]
+    # For each pose. As arrays, a day's poses take an eighth of the memory.
+    times: NDArray[np.float64]
+    boxes: Floats
+    clarity: Floats
     album: Album
     mouths: Mouths
 
@@ -176,7 +183,9 @@ class FaceTracker(Generic[Mouths]):
             tracklet.album.close_stretch()
             tracklet.mouths.close()
             span = Span(tracklet.poses[0].time, max(time, tracklet.last_seen + 1e-3))
-            self._ended.append(Tracklet(span, tracklet.poses, tracklet.album, tracklet.mouths))
+            times, boxes, _, _, clarity = zip(*tracklet.poses, strict=True)
+            poses = np.array(times), np.array(boxes, np.float32), np.array(clarity, np.float32)
+            self._ended.append(Tracklet(span, *poses, tracklet.album, tracklet.mouths))
 
 
 def _nearest(faces: Sequence[Detection], box: Box | None) -> Detection | None:

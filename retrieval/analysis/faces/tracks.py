@@ -52,15 +52,16 @@ def _track(
 ) -> Track:
     steps = np.arange(_step(span.start), _step(span.end))
     own = steps - _step(tracklet.span.start)
-    times = [pose.time for pose in tracklet.poses]
-    clarity = np.interp(steps / LIP_RATE, times, [pose.clarity for pose in tracklet.poses])
-    poses = [pose for pose in tracklet.poses if span.start <= pose.time < span.end]
-    poses = poses or [min(tracklet.poses, key=lambda pose: abs(pose.time - span.middle))]
+    times = tracklet.times
+    clarity = np.interp(steps / LIP_RATE, times, tracklet.clarity)
+    poses = np.flatnonzero((span.start <= times) & (times < span.end))
+    if not len(poses):
+        poses = np.abs(times - span.middle).argmin(keepdims=True)
     return Track(
         shot=shot,
         span=span,
-        times=np.array([pose.time for pose in poses], np.float32),
-        boxes=np.array([pose.box for pose in poses], np.float32),
+        times=times[poses].astype(np.float32),
+        boxes=tracklet.boxes[poses],
         embeddings=face.embeddings,
         motion=tracklet.mouths.motion.take(own, mode="clip"),
         agreement=agreement.take(own, axis=0, mode="clip"),

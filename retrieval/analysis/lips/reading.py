@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from index.records.evidence import Floats
 from retrieval.analysis.lips.motion import lip_motion
@@ -19,7 +20,8 @@ class LipReading:
         self._crops: list[Image] = []
         # How many of the crops have been read already, and are kept as context.
         self._read = 0
-        self._vectors: list[Floats] = []
+        # They are kept until the whole file has been decoded, so in half precision.
+        self._vectors: list[NDArray[np.float16]] = []
         self._motion: list[Floats] = []
 
     def extend(self, crops: Sequence[Image], /) -> None:
@@ -34,7 +36,7 @@ class LipReading:
 
     @property
     def vectors(self) -> Floats:
-        return np.concatenate(self._vectors)
+        return np.concatenate(self._vectors, dtype=np.float32)
 
     @property
     def motion(self) -> Floats:
@@ -42,5 +44,5 @@ class LipReading:
 
     def _read_until(self, end: int) -> None:
         mouths = middle(self._crops)
-        self._vectors.append(self._model.see(mouths)[self._read : end])
+        self._vectors.append(self._model.see(mouths)[self._read : end].astype(np.float16))
         self._motion.append(lip_motion(mouths)[self._read : end])

@@ -66,9 +66,8 @@ def follow(detected=lambda time: True, channel=lambda time: 2, cut=None, rate=25
 def test_mean_shift_carries_a_moving_face_through_a_dropout():
     (tracklet,) = follow(detected=lambda time: not 2 < time < 3.7)
     assert tracklet.span.seconds == 6
-    for pose in tracklet.poses:
-        assert pose.box.x * WIDTH == pytest.approx(30 + 25 * pose.time, abs=12)
-        assert (pose.clarity == 0) == (2 < pose.time < 3.7)
+    assert tracklet.boxes[:, 0] * WIDTH == pytest.approx(30 + 25 * tracklet.times, abs=12)
+    assert np.array_equal(tracklet.clarity == 0, (tracklet.times > 2) & (tracklet.times < 3.7))
 
 
 def test_a_face_that_stays_undetected_ends_where_it_was_last_seen():
@@ -80,10 +79,9 @@ def test_an_unchanged_face_is_followed_with_few_detections():
     kit = Patches(lambda time: True)
     kit.left = lambda time: round(30 + 10 * time)
     (tracklet,) = follow(kit=kit)
-    assert kit.sought < len(tracklet.poses) / 2
-    for pose in tracklet.poses:
-        assert pose.box.x * WIDTH == pytest.approx(30 + 10 * pose.time, abs=2)
-        assert pose.clarity > 0.9
+    assert kit.sought < len(tracklet.times) / 2
+    assert tracklet.boxes[:, 0] * WIDTH == pytest.approx(30 + 10 * tracklet.times, abs=2)
+    assert tracklet.clarity.min() > 0.9
 
 
 def test_finished_tracklets_hold_no_frames():
