@@ -31,8 +31,10 @@ Result = tuple[Found, list[str]]
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
 )
-# Decoding reads all over several pictures at once, which is faster in large pages. Only glibc heeds this.
-LARGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+# Only glibc heeds these. Decoding reads all over several pictures at once, which is faster in large pages.
+# Its thread caches hold the scraps beside the networks' aligned blocks, so that freed blocks are not
+# reused and memory grows with every minute of video.
+ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=0"}
 # Objects made between two searches for cycles. The usual 700 slow down imports and association.
 YOUNG_OBJECTS = 50_000
 # Progress is passed on in steps of at least this much.
@@ -95,7 +97,7 @@ class Worker:
         # Dask's workers are daemons, which may not have children. This child ends with its parent anyway.
         multiprocessing.current_process().daemon = False
         self._reports, theirs = multiprocessing.Pipe()
-        environment = LARGE_PAGES | dict(os.environ) | ONE_THREAD
+        environment = ALLOCATOR | dict(os.environ) | ONE_THREAD
         self._child = child = ProcessPoolExecutor(1, initializer=_begin, initargs=(theirs,), env=environment)
         return child.submit(_attempt, task)  # type: ignore[no-any-return]
 
