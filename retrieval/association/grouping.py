@@ -16,6 +16,10 @@ from retrieval.association.cues.sets import Cue, Sets
 from retrieval.association.nodes import Groups, Nodes
 from retrieval.association.weights import weighed
 
+Mask = NDArray[np.bool_]
+Picked = Mask | NDArray[np.intp] | slice
+ALL = slice(None)
+
 # A round joins pairs within this many log-odds of its best, each group at most once.
 ROUND_REACH = 1.5
 # Joins surer than this may be made in any order.
@@ -23,8 +27,10 @@ CERTAIN = 9.0
 # A node moves only for this much gain, so that it cannot swing back and forth.
 MOVE_MARGIN = 1.0
 RECONSIDERATIONS = 2
-# Comparing all with all takes the square of the time, so plain joins are first made among neighbours.
-NEIGHBOURHOOD, PLAIN = 500, 3.0
+PLAIN = 3.0
+# Comparing all with all takes the square of the time. So joins are first made among so many nodes that are
+# near in time, from these log-odds. The second is about two hours.
+NEIGHBOURHOODS = (500, PLAIN), (5000, 0.0)
 # Rows of odds held at once.
 BLOCK = 256
 # A cue is listed as evidence from this many log-odds.
@@ -44,27 +50,51 @@ class Verdicts:
 
 
 def group(cues: Sequence[Cue], nodes: Nodes) -> Groups:
-    groups = nodes.given_groups()
-    if len(nodes) > NEIGHBOURHOOD:
-        in_time = np.argsort([span.start for span in nodes.spans], kind="stable")
-        for neighbours in np.array_split(in_time, ceil(len(nodes) / NEIGHBOURHOOD)):
-            groups = _join(cues, groups, neighbours, least=PLAIN)
-    groups = _join(cues, groups)
+    everyone = np.ones(len(nodes), np.bool_)
+    return _settle(cues, _join_all(cues, nodes.given_groups(), everyone, nodes), everyone, nodes)
+
+
+def regroup(cues: Sequence[Cue], more: Sequence[Cue], earlier: Groups, nodes: Nodes) -> Groups:
+    """With more cues. A group that they speak against is broken up, and the others may still grow."""
+    members, cues = _members(earlier), [*cues, *more]
+    loose = (_paired(more, members, members) < 0)[earlier]
+    groups = _join_all(cues, np.where(loose, len(nodes) + nodes.given_groups(), earlier), loose, nodes)
+    return _settle(cues, groups, _changed(earlier, groups), nodes)
+
+
+def _join_all(cues: Sequence[Cue], groups: Groups, loose: Mask, nodes: Nodes) -> Groups:
+    in_time = np.argsort([span.start for span in nodes.spans], kind="stable")
+    in_time = in_time[loose[in_time]]
+    for size, least in NEIGHBOURHOODS:
+        for neighbours in np.array_split(in_time, ceil(len(in_time) / size)) if len(in_time) > size else ():
+            groups = _join(cues, groups, among=neighbours, least=least)
+    return _join(cues, groups)
+
+
+def _settle(cues: Sequence[Cue], groups: Groups, unsure: Mask, nodes: Nodes) -> Groups:
+    """Let these nodes reconsider, and then those whose groups that has changed."""
     for _ in range(RECONSIDERATIONS):
         moved = groups.copy()
-        for block, log_odds, _ in _alternatives(cues, groups):
+        for block, log_odds, _ in _alternatives(cues, groups, np.flatnonzero(unsure)):
             best, own = log_odds.argmax(axis=1), log_odds[np.arange(len(block)), groups[block]]
             # The last column stands for a group of the node's own.
             target = np.where(best == log_odds.shape[1] - 1, len(groups) + block, best)
             moved[block] = np.where(log_odds.max(axis=1) > own + MOVE_MARGIN, target, groups[block])
         if np.array_equal(moved, groups):
             break
-        groups = _join(cues, moved)
+        earlier, groups = groups, _join(cues, moved, fresh=_changed(groups, moved))
+        unsure = _changed(earlier, groups)
     # One turn may have tied a face to a voice that, as a whole, is not its own.
     return part(groups, bonds(cues, groups, nodes) < 0, nodes)
 
 
-def part(groups: Groups, which: NDArray[np.bool_], nodes: Nodes) -> Groups:
+def _changed(before: Groups, after: Groups) -> Mask:
+    """The nodes whose company is no longer the same."""
+    _, both, kept = np.unique(before * (after.max(initial=0) + 1) + after, False, True, True)
+    return np.asarray(kept[both] < np.maximum(np.bincount(before)[before], np.bincount(after)[after]))
+
+
+def part(groups: Groups, which: Mask, nodes: Nodes) -> Groups:
     """Make two groups of each of these: the face and the voice."""
     return np.unique(groups + len(groups) * (which[groups] & ~nodes.is_heard), return_inverse=True)[1]
 
@@ -73,7 +103,7 @@ def weigh(
     cues: Sequence[Cue], groups: Groups, nodes: Nodes, cooccurrences: Sequence[Cooccurrence]
 ) -> Verdicts:
     certainty, reasons = np.ones(len(groups), np.float32), []
-    for block, log_odds, support in _alternatives(cues, groups):
+    for block, log_odds, support in _alternatives(cues, groups, np.arange(len(groups))):
         alone = np.bincount(groups)[groups[block]] == 1
         certainty[block] = softmax(log_odds, axis=1)[
             np.arange(len(block)), np.where(alone, -1, groups[block])
@@ -100,14 +130,15 @@ def _paired(cues: Sequence[Cue], these: Sets, those: Sets) -> Floats:
 
 
 def _join(
-    cues: Sequence[Cue], groups: Groups, among: NDArray[np.intp] | None = None, least: float = 0.0
+    cues: Sequence[Cue], groups: Groups, among: Picked = ALL, fresh: Picked = ALL, least: float = 0.0
 ) -> Groups:
     """Join the groups of these nodes, or all groups, while any two have more than `least` log-odds.
 
-    After each round, only the groups that have grown are weighed again.
+    Only pairs with a `fresh` node are weighed at first, and after each round those with a group that grew.
     """
     groups = np.unique(groups, return_inverse=True)[1]
-    numbers = grown = np.unique(groups if among is None else groups[among])
+    numbers = np.unique(groups[among])
+    grown = np.intersect1d(numbers, groups[fresh])
     pairs, log_odds = np.zeros((0, 2), np.intp), np.zeros(0, np.float32)
     while len(grown):
         members = _members(groups)
@@ -135,8 +166,11 @@ def _likely_pairs(
 
 
 def _best_joins(pairs: NDArray[np.intp], log_odds: Floats) -> NDArray[np.intp]:
-    """The surest pairs, with each group in one at most."""
-    keen = np.flatnonzero(log_odds >= min(log_odds.max(initial=0), CERTAIN) - ROUND_REACH)
+    """The surest pairs, with each group in one at most. A plain pair waits only for its own rivals."""
+    best = np.zeros(pairs.max(initial=0) + 1, np.float32)
+    np.maximum.at(best, pairs, log_odds[:, None])
+    rival = np.where(log_odds > PLAIN, best[pairs].max(axis=1), best.max())
+    keen = np.flatnonzero(log_odds >= np.minimum(rival, CERTAIN) - ROUND_REACH)
     joins, busy = [], set[int]()
     for one, other in pairs[keen[np.argsort(-log_odds[keen], kind="stable")]].tolist():
         if one not in busy and other not in busy:
@@ -145,14 +179,17 @@ def _best_joins(pairs: NDArray[np.intp], log_odds: Floats) -> NDArray[np.intp]:
     return np.array(joins, np.intp).reshape(-1, 2)
 
 
-def _alternatives(cues: Sequence[Cue], groups: Groups) -> Iterator[tuple[NDArray[np.intp], Floats, Floats]]:
+def _alternatives(
+    cues: Sequence[Cue], groups: Groups, which: NDArray[np.intp]
+) -> Iterator[tuple[NDArray[np.intp], Floats, Floats]]:
     """Blocks of nodes; their odds for every group, and for none; and each cue's support for their own.
 
     A node is compared with the rest of its own group, not with itself.
     """
     members = _members(groups)
     count = members.shape[0]
-    for nodes in _blocks(len(groups)):
+    for block in _blocks(len(which)):
+        nodes = which[block]
         rows = np.arange(len(nodes))
         singles = csr_array((np.ones(len(nodes), np.float32), (rows, nodes)), shape=(len(nodes), len(groups)))
         rest = members[groups[nodes]] - singles

@@ -44,11 +44,12 @@ class Nodes:
         return len(self.tracks) + turn
 
     def of_kind(self, kind: type) -> NDArray[np.bool_]:
-        return np.asarray(self._kinds == kind)
+        return self._kinds.get(kind, np.zeros(len(self), np.bool_))
 
     @cached_property
-    def _kinds(self) -> NDArray[np.object_]:
-        return np.array([type(node) for node in self.all], object)
+    def _kinds(self) -> dict[type, NDArray[np.bool_]]:
+        kinds = list(map(type, self.all))
+        return {kind: np.array([each is kind for each in kinds]) for kind in set(kinds)}
 
     @property
     def is_heard(self) -> NDArray[np.bool_]:

@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple
 
 import numpy as np
 from scipy.special import expit
@@ -154,7 +153,7 @@ class Stage:
             own = [m for m in self._cooccurrences_of[face] if m.turn in turns]
             for stretch in intersect(self._heard(shot, turns), [span]):
                 said = self._lips(own, face, stretch, undubbed=tie <= 0)
-                start, end = (round(float(time), 3) for time in astuple(stretch))
+                start, end = (round(float(time), 3) for time in (stretch.start, stretch.end))
                 speaking = round(float(expit(VISIBLY_SPEAKING + said)), 2)
                 yield Lips(start, end, round(tie, 1), speaking if speaking > 1 / 2 else 0.0)
 

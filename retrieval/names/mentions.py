@@ -9,7 +9,7 @@ from dataclasses import replace
 from index.records.box import Box
 from index.records.evidence import Shot
 from index.records.mentions import NAMING_CONFIDENCE, Mention
-from index.records.spans import Span
+from index.records.spans import Span, overlapping_pairs
 from index.records.text import WIDE_GAP, TextLine
 from retrieval.names.captions import Caption, Screen
 from retrieval.names.judge import Judge, shipped
@@ -119,9 +119,10 @@ def _joined(mentions: Sequence[Mention]) -> list[Mention]:
 def _without_shared_banners(mentions: Sequence[Mention]) -> list[Mention]:
     """Two names at once are each for the face above them, even if one strip runs behind both."""
     names = [mention for mention in mentions if mention.confidence >= NAMING_CONFIDENCE]
-    return [
-        replace(mention, banner=False)
-        if any(other.name != mention.name and coincide(mention.span, other.span) for other in names)
-        else mention
-        for mention in mentions
-    ]
+    at_once = overlapping_pairs([mention.span for mention in mentions], [name.span for name in names])
+    shared = {
+        one
+        for one, other in at_once
+        if names[other].name != mentions[one].name and coincide(mentions[one].span, names[other].span)
+    }
+    return [replace(mention, banner=False) if n in shared else mention for n, mention in enumerate(mentions)]

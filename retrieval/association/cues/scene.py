@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from index.records.box import Box
-from index.records.evidence import Shot
+from index.records.evidence import Floats, Shot
 from index.records.spans import Span, overlapping_pairs
 from retrieval.association.cooccurrences import Cooccurrence
 from retrieval.association.cues.sets import Cue, Features, Link, Sets, both_ways, summed
@@ -42,8 +42,10 @@ class Links:
         self._links = {feature: both_ways(own, nodes) for feature, own in links.items()}
 
     def features(self, these: Sets, those: Sets) -> Features:
-        sums = {feature: summed(links, these, those) for feature, links in self._links.items()}
-        return {feature: np.minimum(np.log(1 + value), self._most) for feature, value in sums.items()}
+        return {feature: summed(links, these, those, self._worth) for feature, links in self._links.items()}
+
+    def _worth(self, sums: Floats) -> Floats:
+        return np.asarray(np.minimum(np.log(1 + sums), self._most))
 
 
 class LipCue:

@@ -1,6 +1,6 @@
 """Sets of nodes, and what a cue is."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Protocol, TypeAlias
 
 import numpy as np
@@ -35,9 +35,16 @@ def both_ways(links: Iterable[Link], nodes: Nodes) -> csr_array:
     return one_way + one_way.T
 
 
-def summed(links: csr_array, these: Sets, those: Sets) -> Floats:
-    """The sum of the links between each of these sets and each of those. The links must go both ways."""
+def summed(
+    links: csr_array, these: Sets, those: Sets, worth: Callable[[Floats], Floats] = np.asarray
+) -> Floats:
+    """The worth of the summed links between each of these sets and each of those. No link is worth 0.
+
+    The links must go both ways.
+    """
     # A sparse product has a high fixed cost, and a dense one a cost for every node.
-    if these.shape[0] * these.shape[1] > MOST_DENSE:
-        return np.asarray((these @ links @ those.T).toarray())
-    return np.asarray(those @ (links @ np.ascontiguousarray(these.toarray().T))).T
+    if these.shape[0] * these.shape[1] <= MOST_DENSE:
+        return worth(np.asarray(those @ (links @ np.ascontiguousarray(these.toarray().T))).T)
+    sums = these @ links @ those.T
+    sums.data = worth(sums.data)
+    return np.asarray(sums.toarray())
