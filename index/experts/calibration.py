@@ -53,6 +53,10 @@ class Expert:
         cohesion = np.multiply.outer(self.cohesion(ours), self.cohesion(theirs))
         return self.log_odds(*ours.against(theirs), cohesion)
 
+    def compare_rows(self, ours: Pool, theirs: Pool) -> Floats:
+        """As `compare`, but only for each of our pools against theirs in the same row."""
+        return self.log_odds(*ours.against(theirs, by_row=True), self.cohesion(ours) * self.cohesion(theirs))
+
     def cohesion(self, pool: Pool) -> Floats:
         """How much more alike than usual a pool's members are. As much more is asked of a newcomer."""
         usual = (self.same - self.useless) * pool.reliability**self.frailty

@@ -59,11 +59,13 @@ class Pool:
         """The mean cosine between two of its members. It means nothing for a single one."""
         return np.asarray((self.count * (self.mean**2).sum(axis=-1) - 1) / np.maximum(self.count - 1, 1e-3))
 
-    def against(self, other: "Pool") -> tuple[Floats, Floats, Floats]:
+    def against(self, other: "Pool", by_row: bool = False) -> tuple[Floats, Floats, Floats]:
         """The mean cosine between our members and theirs, their reliability, and how few there are."""
-        reliability = np.sqrt(np.multiply.outer(self.reliability, other.reliability))
-        scarcity = np.add.outer(1 / self.count, 1 / other.count) / 2
-        return np.asarray(self.mean @ other.mean.T), reliability, np.asarray(scarcity, np.float32)
+        times, plus = (np.multiply, np.add) if by_row else (np.multiply.outer, np.add.outer)
+        similarity = (self.mean * other.mean).sum(axis=-1) if by_row else self.mean @ other.mean.T
+        reliability = np.sqrt(times(self.reliability, other.reliability))
+        scarcity = plus(1 / self.count, 1 / other.count) / 2
+        return np.asarray(similarity), reliability, np.asarray(scarcity, np.float32)
 
     def embedding(self, expert: str) -> Embedding:
         """More embeddings help, but they share their faults, so many poor ones never equal a good one."""

@@ -10,13 +10,16 @@ import numpy as np
 from index.experts.calibration import LINKING
 from index.experts.pooling import unit
 from index.identity.namesakes import among_lookalikes
-from index.identity.scoring import LINK_LOG_ODDS, Group, Match, Scorer
+from index.identity.scoring import LINK_LOG_ODDS, Group, Match, Pair, Scorer, compare_looks
 from index.storage.vectors import build, neighbours
 
 # Each round looks at this many neighbours of a group. Later rounds reach the rest.
 ROUND_NEIGHBOURS = 8
 # Among more groups of one name than this, a round compares only those next to each other.
 MOST_NAMESAKES = 30
+
+# Gives the match of two groups, from them and what their looks say.
+Weigh = Callable[[Group, Group, Match], Match]
 
 
 class Clustering:
@@ -49,17 +52,19 @@ class Clustering:
         """Last of all, join a face and a voice that are left, unless either is likelier someone else."""
         left = {self.root(n) for pair in partners if self.root(pair[0]) != self.root(pair[1]) for n in pair}
         elsewhere: dict[int, float] = defaultdict(float)
-        for pair in {(self.root(one), self.root(other)) for one, other in pairs}:
-            one, other = (self.groups[n] for n in pair)
-            if (
-                lone := [n for n in pair if n in left and len(self.groups[n].videos) == 1]
-            ) and one.videos.isdisjoint(other.videos):
-                log_odds = self._scorer.match(one, other).log_odds
-                elsewhere |= {n: max(elsewhere[n], log_odds) for n in lone}
+        lone = {n for n in left if len(self.groups[n].videos) == 1}
+        rivals = [
+            (one, other)
+            for one, other in self._roots_of(pairs)
+            if (one in lone or other in lone)
+            and self.groups[one].videos.isdisjoint(self.groups[other].videos)
+        ]
+        for pair, match in zip(rivals, self._weighed(rivals, self._scorer.match), strict=True):
+            elsewhere |= {n: max(elsewhere[n], match.log_odds) for n in pair if n in lone}
         doubts = {id(self.groups[n]): log_odds for n, log_odds in elsewhere.items()}
 
-        def tied(one: Group, other: Group) -> Match:
-            match = self._scorer.tie(one, other)
+        def tied(one: Group, other: Group, looks: Match) -> Match:
+            match = self._scorer.tie(one, other, looks)
             return replace(
                 match, log_odds=match.log_odds - max(doubts.get(id(each), 0.0) for each in (one, other))
             )
@@ -67,23 +72,30 @@ class Clustering:
         if self._join(partners, tied, 0.0):
             self._join(pairs, self._scorer.confirm, LINK_LOG_ODDS)
 
-    def _join(
-        self, pairs: Iterable[tuple[int, int]], weigh: Callable[[Group, Group], Match], least: float
-    ) -> bool:
-        roots = {tuple(sorted(map(self.root, pair))) for pair in pairs}
-        weighed = ((-weigh(self.groups[a], self.groups[b]).log_odds, a, b) for a, b in roots if a != b)
-        before = len(self._joined)
-        for doubt, *pair in sorted(weighed):
-            if -doubt < least:
-                break
+    def _join(self, pairs: Iterable[tuple[int, int]], weigh: Weigh, least: float) -> bool:
+        roots, before = self._roots_of(pairs), len(self._joined)
+        weighed = zip(self._weighed(roots, weigh), roots, strict=True)
+        for _, pair in sorted((-match.log_odds, pair) for match, pair in weighed if match.log_odds >= least):
             # Whole groups are compared, so one figure that resembles two people can't chain them.
             kept, other = sorted(map(self.root, pair), key=self._standing)
-            if kept != other and (link := weigh(self.groups[kept], self.groups[other])).log_odds >= least:
+            if kept != other and (link := next(self._weighed([(kept, other)], weigh))).log_odds >= least:
                 if "name" not in link.cues:
                     self._links[other] = link
                 self._joined[other] = kept
                 self.groups[kept].absorb(self.groups[other])
         return len(self._joined) > before
+
+    def _roots_of(self, pairs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+        """The pairs as they are now, each once."""
+        roots = ((self.root(one), self.root(other)) for one, other in pairs)
+        return list({(min(pair), max(pair)) for pair in roots if pair[0] != pair[1]})
+
+    def _weighed(self, pairs: list[tuple[int, int]], weigh: Weigh) -> Iterator[Match]:
+        groups = self._groups_of(pairs)
+        return (weigh(*pair, looks) for pair, looks in zip(groups, compare_looks(groups), strict=True))
+
+    def _groups_of(self, pairs: list[tuple[int, int]]) -> list[Pair]:
+        return [(self.groups[one], self.groups[other]) for one, other in pairs]
 
     def join_all(self, partners: list[tuple[int, int]]) -> None:
         """`partners` are pairs that are worth weighing although they may look and sound nothing alike."""
@@ -98,15 +110,11 @@ class Clustering:
     def pass_over_credits(self, pairs: Iterable[tuple[int, int]]) -> None:
         """Drop names that prove to be credits, since one face has so many. They must not keep it apart."""
         lookalikes = defaultdict(list)
-        for pair in {(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]}:
-            one, other = (self.groups[n] for n in pair)
-            if (
-                one.names.read
-                and other.names.read
-                and self._scorer.resemblance(one, other, LINK_LOG_ODDS).log_odds >= LINK_LOG_ODDS
-            ):
-                lookalikes[pair[0]].append(other.names)
-                lookalikes[pair[1]].append(one.names)
+        named = [pair for pair in self._roots_of(pairs) if all(self.groups[n].names.read for n in pair)]
+        for position, _ in self._scorer.resemblances(self._groups_of(named), LINK_LOG_ODDS):
+            one, other = named[position]
+            lookalikes[one].append(self.groups[other].names)
+            lookalikes[other].append(self.groups[one].names)
         for n, names in lookalikes.items():
             if not self.groups[n].pin:
                 self.groups[n].names = among_lookalikes(self.groups[n].names, names)

@@ -123,9 +123,9 @@ def suggest(db: Database, person: int, most: int = MOST_SUGGESTIONS) -> Suggesti
 
 
 def _resembling(db: Database, group: Group, least: float) -> list[tuple[int, Match]]:
-    (members,), scorer = candidates_for(db, [group]), Scorer(db)
-    links = [(m.person, scorer.resemblance(group, load(db, m), least)) for m in members if m.person]
-    return sorted((pair for pair in links if pair[1].log_odds >= least), key=lambda pair: -pair[1].log_odds)
+    members = [member for member in candidates_for(db, [group])[0] if member.person]
+    alike = Scorer(db).resemblances([(group, load(db, member)) for member in members], least)
+    return sorted(((members[n].person, link) for n, link in alike), key=lambda pair: -pair[1].log_odds)
 
 
 def finish_batch(db: Database, indexed: int) -> None:

@@ -40,7 +40,7 @@ class Names:
         likely = (each for each in weigh_names(self.read) if each.probability >= NAMING_CONFIDENCE)
         return {form: candidate.probability for candidate in likely for form in candidate.forms}
 
-    @property
+    @cached_property
     def all(self) -> frozenset[str]:
         return self.given if self.replaced else self.given.union(self.written)
 
@@ -69,6 +69,8 @@ def name_log_odds(first: Names, second: Names, together: bool) -> float:
 
     `together` says that one video has both, where even a first name is enough.
     """
+    if not (first.all or first.written) or not (second.all or second.written):
+        return 0.0
     shared = _shared(first.all, second.all)
     if any(together or is_full(name_key(name)) for name in shared) or _shared(first.given, second.given):
         return SAME_NAME
