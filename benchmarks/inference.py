@@ -1,8 +1,9 @@
 """Time association on long recordings, and `relink` on many, both made from one video's stored evidence.
 
-    python -m benchmarks.inference LIBRARY [--hours 1 4 24] [--videos 40]
+    python -m benchmarks.inference LIBRARY [--hours 1 4 24] [--library-hours 20]
 
-The library's first video is repeated. Its people change with each repeat, and come back after a few.
+The library's first video is repeated. In a long recording its people change with each repeat, and come back
+after a few. The library for `relink` has half-hour videos, each with one cast.
 """
 
 import argparse
@@ -20,12 +21,19 @@ from benchmarks.timing import retrieve
 from index.records.evidence import Evidence
 from index.records.spans import Span
 from index.storage.serialisation import as_stored
+from index.storage.vectors import update_files
 from index.storage.videos import File
 from index.upkeep.storing import store
 from retrieval import Library
 from retrieval.association import associate
 
-CASTS = 4
+# The casts that take turns in a long recording, and in a library.
+CASTS, SERIES = 4, 100
+
+
+def recast(record, cast: int):
+    rolled = (replace(each, vector=np.roll(each.vector, cast)) for each in record.embeddings)
+    return replace(record, embeddings=tuple(rolled))
 
 
 def moved(evidence: Evidence, repeat: int, cast: int) -> Evidence:
@@ -34,9 +42,6 @@ def moved(evidence: Evidence, repeat: int, cast: int) -> Evidence:
 
     def later(record, **changes):
         return replace(record, span=Span(record.span.start + seconds, record.span.end + seconds), **changes)
-
-    def recast(node):
-        return tuple(replace(each, vector=np.roll(each.vector, cast)) for each in node.embeddings)
 
     def reworded(cue):
         lines = (replace(line, starts=tuple(at + seconds for at in line.starts)) for line in cue.lines)
@@ -47,17 +52,19 @@ def moved(evidence: Evidence, repeat: int, cast: int) -> Evidence:
         recording=replace(evidence.recording, seconds=seconds + evidence.recording.seconds),
         shots=tuple(later(shot, view=shot.view + cast * shots) for shot in evidence.shots),
         tracks=tuple(
-            later(each, shot=each.shot + repeat * shots, times=each.times + seconds, embeddings=recast(each))
+            later(recast(each, cast), shot=each.shot + repeat * shots, times=each.times + seconds)
             for each in evidence.tracks
         ),
-        turns=tuple(later(turn, embeddings=recast(turn)) for turn in evidence.turns),
+        turns=tuple(later(recast(turn, cast)) for turn in evidence.turns),
         text=tuple(map(later, evidence.text)),
         subtitles=tuple(replace(each, cues=tuple(map(reworded, each.cues))) for each in evidence.subtitles),
     )
 
 
-def lengthened(evidence: Evidence, hours: float) -> Evidence:
-    parts = [moved(evidence, n, n % CASTS) for n in range(round(hours * 3600 / evidence.recording.seconds))]
+def lengthened(evidence: Evidence, hours: float, casts: int = CASTS) -> Evidence:
+    parts = [
+        moved(evidence, n, n % casts) for n in range(max(1, round(hours * 3600 / evidence.recording.seconds)))
+    ]
     whole = {
         kind: sum((getattr(p, kind) for p in parts), ()) for kind in ("shots", "tracks", "turns", "text")
     }
@@ -75,33 +82,36 @@ def time_association(evidence: Evidence, hours: float) -> str:
     return f"{hours} h, {figures} figures: {took:.0f} s of CPU, {took / hours:.1f} an hour, {peak:.0f} MiB"
 
 
-def time_relinking(evidence: Evidence, videos: int) -> None:
-    """The videos are stored with a poorer programme, so the first relink changes all and the second none."""
-    with tempfile.TemporaryDirectory() as folder:
-        with Library(folder) as library:
-            casts = [as_stored(moved(evidence, 0, cast)) for cast in range(CASTS)]
-            analyses = [(each, associate(each, without=["lip motion"])) for each in casts]
-            for n in range(videos):
-                with library._writing(create=True) as db:
-                    store(db, File(Path(f"/archive/{n}.ts"), str(n), str(n)), "{}", *analyses[n % CASTS])
-        hours = videos * evidence.recording.seconds / 3600
-        for changed in ("every", "no"):
-            wall, cpu, peak = retrieve(folder, "relink")
-            print(
-                f"{hours:.0f} h, {changed} video changed: {wall:.0f} s ({cpu:.0f} s of CPU), {peak:.0f} MiB"
-            )
+def fill(folder: Path, evidence: Evidence, hours: float) -> None:
+    """The videos are stored with a poorer programme, so that a relink changes them all."""
+    video = lengthened(evidence, 0.5, casts=1)
+    poorer = associate(video, without=["lip motion"])
+    with Library(folder) as library:
+        for n in range(ceil(hours * 3600 / video.recording.seconds)):
+            programme = replace(poorer, figures=tuple(recast(each, n % SERIES) for each in poorer.figures))
+            file = File(Path(f"/archive/{n % SERIES}/{n}.ts"), str(n), str(n))
+            with library._writing(create=True) as db:
+                update_files(db)
+                store(db, file, "{}", moved(video, 0, n % SERIES), programme)
+
+
+def time_relinking(folder: Path) -> None:
+    for changed in ("every", "no"):
+        wall, cpu, peak = retrieve(folder, "relink")
+        print(f"{changed} video changed: {wall:.0f} s ({cpu:.0f} s of CPU), {peak:.0f} MiB", flush=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("library", type=Path)
     parser.add_argument("--hours", type=float, nargs="*", default=[1, 4, 24])
-    parser.add_argument("--videos", type=int, default=40)
+    parser.add_argument("--library-hours", type=float, default=20)
     args = parser.parse_args()
     with Library(args.library) as source:
         seed = source.analysis(source.videos()[0]).evidence
     for length in args.hours:
         with ProcessPoolExecutor(1) as fresh:
             print(fresh.submit(time_association, seed, length).result(), flush=True)
-    if args.videos:
-        time_relinking(seed, args.videos)
+    with tempfile.TemporaryDirectory() as scratch:
+        fill(Path(scratch), seed, args.library_hours)
+        time_relinking(Path(scratch))
