@@ -4,7 +4,7 @@ import io
 import logging
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,6 +18,8 @@ UNICODE = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"
 CODE_PAGES = *(f"cp{page}" for page in (932, 949, *range(1250, 1258))), "gb18030", "big5"
 # A sentence puts its own code page 0.09 or more ahead. In a few names, a wrong one leads by up to 0.02.
 CLEAR_LEAD = 0.025
+# On the words that are not ASCII alone, another code page raises a doubt from this lead.
+DOUBTING_LEAD = 0.005
 MOST_FAULTS_LISTED = 5
 # Colour codes for terminals, control characters and marks of writing direction.
 CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\u200e\u200f\ufeff]")
@@ -42,17 +44,14 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
     `encoding` is its code page, if it is not Unicode.
     """
-    import chardet
-
     data, choices = read_bytes(path), (*UNICODE, *([encoding] if encoding else CODE_PAGES))
-    fits = chardet.detect_all(
-        data, ignore_threshold=True, max_bytes=MAX_TEXT_BYTES, include_encodings=choices
-    )
-    texts = {
-        io.TextIOWrapper(io.BytesIO(data), fit["encoding"], "replace").read()
-        for fit in fits
-        if fit["encoding"] and fit["confidence"] > fits[0]["confidence"] - CLEAR_LEAD
-    }
+    fits = _fits(data, choices)
+    likely = [each for each in fits if fits[each] > max(fits.values()) - CLEAR_LEAD]
+    if likely and likely[0] in CODE_PAGES and not encoding:
+        # English prose says nothing of the code page of the Czech names in it.
+        own = _fits(b" ".join(word for word in data.split() if not word.isascii()), CODE_PAGES)
+        likely += [each for each in own if own[each] > own.get(likely[0], 0.0) + DOUBTING_LEAD]
+    texts = {io.TextIOWrapper(io.BytesIO(data), each, "replace").read() for each in likely}
     if not texts:
         raise RetrieveError(f"{path}: holds binary data or control characters. Save it as UTF-8 text.")
     if len(texts) > 1:
@@ -61,6 +60,16 @@ def read_text(path: Path, encoding: str | None = None) -> str:
             "Save it as UTF-8, or give --encoding, such as cp1252 (Western) or cp1250 (Central European)."
         )
     return unicodedata.normalize("NFC", texts.pop())
+
+
+def _fits(data: bytes, choices: Sequence[str]) -> dict[str, float]:
+    """Likeliest first."""
+    import chardet
+
+    fits = chardet.detect_all(
+        data, ignore_threshold=True, max_bytes=MAX_TEXT_BYTES, include_encodings=choices, compat_names=False
+    )
+    return {fit["encoding"]: fit["confidence"] for fit in fits if fit["encoding"]}
 
 
 def check_encoding(encoding: str) -> None:

@@ -56,7 +56,7 @@ def _track(
     clarity = np.interp(steps / LIP_RATE, times, tracklet.clarity)
     poses = np.flatnonzero((span.start <= times) & (times < span.end))
     if not len(poses):
-        poses = np.abs(times - span.middle).argmin(keepdims=True)
+        poses = np.abs(times - span.middle).argmin(0, keepdims=True)
     return Track(
         shot=shot,
         span=span,

@@ -39,6 +39,35 @@ def test_a_name_keeps_its_letters_or_gets_a_message_that_an_encoding_settles(tmp
         assert "--encoding" in str(error)
 
 
+ENGLISH = (
+    "Good evening, and welcome to the programme. Tonight we talk about the future of the railways.\n"
+    "{}: Thank you for having me. It is a pleasure to be here with you and the rest of the panel.\n"
+    "Let us start with the timetable, which has been the subject of so many complaints this winter.\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1250", "Antonín Dvořák"),
+        ("cp1250", "Lech Wałęsa"),
+        ("cp1257", "Jānis Bērziņš"),
+        ("cp1251", "Иван"),
+    ],
+)
+def test_english_prose_does_not_choose_the_code_page_of_a_foreign_name(tmp_path, encoding, name):
+    (tmp_path / "a.srt").write_text(ENGLISH.format(name), encoding)
+    with pytest.raises(RetrieveError, match="--encoding"):
+        read_text(tmp_path / "a.srt")
+    assert name in read_text(tmp_path / "a.srt", encoding)
+
+
+@pytest.mark.parametrize("name", ["José García", "François Lefèvre", "Søren Møller", "Jürgen Müller"])
+def test_english_prose_with_a_western_name_needs_no_encoding(tmp_path, name):
+    (tmp_path / "a.srt").write_text(ENGLISH.format(name), "cp1252")
+    assert name in read_text(tmp_path / "a.srt")
+
+
 def test_a_code_page_that_is_given_leaves_unicode_alone(tmp_path):
     for encoding in "utf-8", "utf-16":
         (tmp_path / "a.csv").write_text("Jiří Dvořák", encoding)
