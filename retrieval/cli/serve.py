@@ -41,8 +41,8 @@ def serve(
         server = server_of(create_app(opened.folder, Options(models=models), token))
         say(f"Serving {counted(videos, 'video')} from {opened.folder}. Stop with Ctrl-C.")
         print(address := address_of(bound, port, token), flush=True)
-        # A browser's arguments are there for every user of the machine to read, so a token is not passed on.
-        if _is_at_a_desktop() and not (no_browser or token):
+        # Elsewhere the address goes in a browser's arguments, where any account could read the token.
+        if _is_at_a_desktop() and not no_browser and (not token or sys.platform in ("darwin", "win32")):
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.run([listener])
 

@@ -49,7 +49,7 @@ def create_app(folder: Path, options: Options, token: str | None = None) -> Fast
             RequestValidationError: _explain_input,
         },
     )
-    app.state.folder, app.state.options = folder, options
+    app.state.folder, app.state.options, app.state.token = folder, options, token
     for routes in (overview, people, photos, hits, videos, pictures, playback, reports, edits, downloads):
         app.include_router(routes.router, prefix="/api")
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))

@@ -10,6 +10,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from index.errors import RetrieveError
+from retrieval.web.accounts import OwnAccountOnly, can_tell_accounts
 from retrieval.web.guard import is_loopback
 
 # Too many to guess, and safe in an address and in a cookie.
@@ -30,10 +31,10 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def token_for(bound: str, given: str | None) -> str | None:
-    """Any address that other machines can reach needs a token, so one is made up if none is given."""
+    """One is made up wherever other machines, or other accounts, could not be kept out without it."""
     if given is not None and not _TOKEN.fullmatch(given):
         raise RetrieveError("A token needs 16 or more letters, digits, hyphens or underscores.")
-    return given or (None if is_loopback(bound) else secrets.token_urlsafe())
+    return given or (None if is_loopback(bound) and can_tell_accounts() else secrets.token_urlsafe())
 
 
 def address_of(bound: str, port: int, token: str | None) -> str:
@@ -51,6 +52,11 @@ def server_of(app: FastAPI) -> uvicorn.Server:
     Thread(target=_import_ahead).start()
     # An access log would hold the token and every name that is searched for.
     config = uvicorn.Config(
-        app, log_level="error", access_log=False, ws="none", timeout_graceful_shutdown=SHUTDOWN_SECONDS
+        app,
+        log_level="error",
+        access_log=False,
+        http="auto" if app.state.token else OwnAccountOnly,
+        ws="none",
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
     return uvicorn.Server(config)

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from fastapi.testclient import TestClient
 
@@ -70,7 +72,7 @@ def test_token_moves_from_the_address_to_a_cookie_that_other_sites_cannot_use(lo
 
 
 def test_only_loopback_goes_without_a_token():
-    assert token_for("127.0.0.1", None) is token_for("::1", None) is None
+    assert (token_for("127.0.0.1", None) is token_for("::1", None) is None) == (sys.platform == "linux")
     assert len({token_for("0.0.0.0", None), token_for("::", None), None}) == 3
     assert token_for("127.0.0.1", TOKEN) == TOKEN
 
