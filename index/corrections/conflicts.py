@@ -98,18 +98,13 @@ def revision(db: Database, person: int) -> int:
     return db.value("SELECT max(edit) FROM statements WHERE person = ?", person) or 0
 
 
-def ignoring_edit(db: Database, person: int) -> int | None:
-    """The edit that has to be undone for someone to be shown again."""
-    sql = "SELECT max(edit) FROM statements JOIN edits ON id = edit WHERE statements.person = ? AND kind = ?"
-    return db.value(sql, person, "ignore") or None
-
-
 def in_words(edit: Edit) -> str:
-    names = ", ".join(edit.names)
+    names, were = ", ".join(edit.names), f"{edit.detail} were" if edit.detail else "was"
     return {
         "name": f"{edit.person} was called {names}" if names else f"the details of {edit.person} were edited",
         "unname": f"the name {names} was taken off {edit.person}",
         "merge": f"someone was merged into {edit.names[0] if names else edit.person}",
-        "ignore": f"{edit.person} {f'{edit.detail} were' if edit.detail else 'was'} ignored",
+        "ignore": f"{edit.person} {were} ignored",
+        "unignore": f"{edit.person} {were} shown again",
         "role": f"{edit.person} was marked as {edit.detail}",
     }.get(edit.kind, edit.kind)

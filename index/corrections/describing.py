@@ -74,10 +74,23 @@ def unname_person(db: Database, person: int) -> None:
 
 def ignore_people(db: Database, people: Sequence[int]) -> None:
     """They stay in the library, so that they are recognised and hidden in later videos too."""
+    _state_of_all(db, "ignore", people, Statement(ignored=True))
+
+
+def unignore_people(db: Database, people: Sequence[int]) -> None:
+    for person in people:
+        if not stated(db, person).ignored:
+            raise RetrieveError(
+                f"{shown_id(person)} is not ignored. `retrieve people --ignored` lists who is."
+            )
+    _state_of_all(db, "unignore", people, Statement(unignored=True))
+
+
+def _state_of_all(db: Database, kind: str, people: Sequence[int], said: Statement) -> None:
     first, *others = dict.fromkeys(people)
-    edit = log_edit(db, "ignore", first, detail=f"and {', '.join(map(shown_id, others))}" if others else None)
+    edit = log_edit(db, kind, first, detail=f"and {', '.join(map(shown_id, others))}" if others else None)
     for person in (first, *others):
-        _state(db, edit, person, Statement(ignored=True))
+        _state(db, edit, person, said)
 
 
 def _keeping_what_was_read(db: Database, person: int, said: Statement, carried: list[str]) -> Statement:

@@ -24,6 +24,7 @@ class Statement:
     description: str | None = None
     authority: str | None = None
     ignored: bool = False
+    unignored: bool = False
     # People who were merged into this one, and whose statements fill the gaps.
     joined: tuple[int, ...] = ()
 
@@ -94,7 +95,7 @@ def _after(now: Stated, said: Statement) -> Stated:
         refused=(*now.refused, *said.refused),
         description=now.description if said.description is None else said.description,
         authority=now.authority if said.authority is None else said.authority,
-        ignored=now.ignored or said.ignored,
+        ignored=said.ignored or (now.ignored and not said.unignored),
     )
 
 

@@ -70,6 +70,15 @@ class Correcting(Keeping):
             ignore_people(db, ids)
             return [people.person_by_id(db, person) for person in ids]
 
+    def unignore(self, who: str, *others: str) -> list[Person]:
+        """Show people again who were ignored. Only their ids find them."""
+        from index.corrections.describing import unignore_people
+
+        with self._editing() as db:
+            ids = list(dict.fromkeys(find_person(db, each) for each in (who, *others)))
+            unignore_people(db, ids)
+            return [people.person_by_id(db, person) for person in ids]
+
     def merge(self, who: str, *others: str) -> Person:
         """Make one person of several. A name given alone stands for everyone who carries it."""
         from index.corrections.edits import merge_people

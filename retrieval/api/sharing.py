@@ -28,10 +28,6 @@ class Sharing(Opening):
         with self._reading() as db:
             return conflicts.revision(db, person.number)
 
-    def ignoring_edit(self, person: Person) -> int | None:
-        with self._reading() as db:
-            return conflicts.ignoring_edit(db, person.number)
-
     @property
     def state(self) -> str:
         """Changes whenever anything is written, and now and then when nothing is."""

@@ -83,6 +83,17 @@ def ignore(
         _show_edited(opened, *opened.ignore(*people))
 
 
+def unignore(
+    people: Annotated[
+        list[str], Argument(metavar="PERSON...", help="Ids, as `people --ignored` lists them.")
+    ],
+    library: LibraryFlag = None,
+) -> None:
+    """Show someone again who was ignored."""
+    with Library(library) as opened:
+        _show_edited(opened, *opened.unignore(*people))
+
+
 def merge(
     people: Annotated[list[str], Argument(metavar="PERSON...", help="The first keeps their id and name.")],
     library: LibraryFlag = None,
@@ -163,5 +174,5 @@ def _hits_at(hits: list[Hit], seconds: float) -> list[Hit]:
 
 
 COMMANDS: tuple[Callable[..., None], ...] = (
-    enroll, name, unname, ignore, merge, split, role, *history.COMMANDS
+    enroll, name, unname, ignore, unignore, merge, split, role, *history.COMMANDS
 )  # fmt: skip

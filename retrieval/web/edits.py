@@ -83,6 +83,11 @@ def ignore_people(library: Closed, who: str, said: Ignoring) -> Edited:
     return _edit(library, said, lambda: library.ignore(who, *said.others)[0])
 
 
+@router.post("/people/{who}/unignore")
+def unignore_person(library: Closed, who: str, said: Change) -> Edited:
+    return _edit(library, said, lambda: library.unignore(who)[0])
+
+
 @router.post("/people/{who}/merge")
 def merge_people(library: Closed, who: str, said: Merging) -> Edited:
     """The person in the path keeps their id and name."""

@@ -32,7 +32,6 @@ class NameSource(BaseModel):
 
 class Profile(Person):
     readings: list[NameSource]
-    ignored_by: int | None = Field(description="The edit to undo, for them to be shown again.")
 
 
 class SuggestedName(NameSource):
@@ -89,7 +88,7 @@ def get_person(library: Closed, who: str, scope: InScope) -> Profile:
     with library:
         person = library.within(library.person(who), scope)
         readings = list(map(NameSource.of, library.readings(person.id, MOST_READINGS)))
-        return Profile.of(library, person, readings=readings, ignored_by=library.ignoring_edit(person))
+        return Profile.of(library, person, readings=readings)
 
 
 @router.get("/people/{who}/suggestions")

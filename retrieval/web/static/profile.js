@@ -1,7 +1,7 @@
 // The head of a person's page, which the review queue shares: who they are, why, and what can be said of them.
 
 import { button, h, icon, keyButton } from "./dom.js";
-import { stopIgnoring } from "./editing/edits.js";
+import { unignore } from "./editing/edits.js";
 import { askDetails, askIgnore, askMerge, askName, askUnname } from "./editing/identities.js";
 import { label, portrait } from "./faces.js";
 import { counted, dotted, duration, sure } from "./format.js";
@@ -31,7 +31,7 @@ function actions(person) {
     keyButton("Details", "e", () => askDetails(person)),
     person.name && button("Wrong name", () => askUnname(person)),
     person.ignored
-      ? person.ignored_by && button("Stop ignoring", () => stopIgnoring(person))
+      ? button("Stop ignoring", () => unignore(person))
       : keyButton("Ignore", "i", () => askIgnore([person]), "hide"),
   ];
 }

@@ -116,3 +116,14 @@ def test_someone_ignored_is_ignored_in_later_videos_until_that_is_undone(library
     assert [(each.ignored, each.videos) for each in people] == [(True, 2), (True, 1), (False, 1)]
     library.undo()
     assert sorted(each.id for each in library.people() if not each.ignored) == ["p1", "p2", "p3"]
+
+
+def test_one_of_several_who_were_ignored_together_is_shown_again(library):
+    library.add("one", part("puppet"), part("a"))
+    library.ignore("p1", "p2")
+    library.unignore("p2")
+    assert [each.id for each in library.people()] == ["p2"]
+    with pytest.raises(RetrieveError, match="p2 is not ignored"):
+        library.unignore("p1", "p2")
+    library.undo()
+    assert library.people() == []

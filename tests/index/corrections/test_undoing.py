@@ -32,6 +32,7 @@ def test_every_edit_leaves_its_number(three):
         lambda: three.split("p1", [hit(three, 1)]),
         lambda: three.merge("p1", "p2"),
         lambda: three.ignore("p3"),
+        lambda: three.unignore("p3"),
         lambda: three.forget("p3"),
     )
     for edit in edits:

@@ -136,8 +136,8 @@ def test_several_people_are_merged_or_ignored_at_once_and_shown_again(page, serv
     page.get_by_role("link", name="Ignored").click()
     page.get_by_role("link", name="Unnamed p3").click()
     click(page, "Stop ignoring")
-    expect(heading(page)).to_have_text("Unnamed p3")
-    assert len(empty.people()) == 3
+    expect(page.get_by_text("Unnamed p3 is shown again.")).to_be_visible()
+    assert [person.id for person in empty.people(ignored=True)] == ["p4"]
 
 
 def test_role_aliases_id_and_a_wrong_name_are_corrected(page, serve, library):

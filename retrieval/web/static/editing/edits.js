@@ -69,15 +69,7 @@ export const recast = (hit, to) =>
     () => `${nameOf(hit)} is now ${ROLES[to].toLowerCase()} there.`,
   );
 
-export const stopIgnoring = (person) =>
-  saving(async () => {
-    const { detail } = await post("undo", { edit: person.ignored_by });
-    drop(person.ignored_by);
-    return () => {
-      reload();
-      toast(`${nameOf(person)} ${detail ? `${detail}, who were ignored together, are` : "is"} shown again.`);
-    };
-  });
+export const unignore = (person) => edit("unignore", [person], {}, () => `${nameOf(person)} is shown again.`);
 
 /** Takes back one of this tab's edits, and never a colleague's. */
 export function undo(own = ownEdits().at(-1)) {
