@@ -40,7 +40,6 @@ FAR_LAGS = [0, 1, 2, 3, 4, 3, 2, 1]
 FREE = ("strangers", "silent", "offscreen", "no face found", "prior")
 BOUNDS = dict.fromkeys(FREE, (None, None)) | {
     "rival": (None, 0),
-    "two channels": (None, 0),
     "two voices": (None, -3),
     "two faces": (None, -7),
     "other face": (0.7, None),

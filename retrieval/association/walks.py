@@ -42,13 +42,13 @@ class BodyCue:
                     links["apart"].append((m, n, 2.0))
                 elif riding >= MOMENTS - 1:
                     links["on head"].append((m, n, 2.0))
-        self._links = Links(self.name, nodes, dict(links), most=1.0)
+        self._links = [Links(name, nodes, own, most=1.0) for name, own in links.items()]
         self._is_walk = nodes.of_kind(Walk).astype(np.float32)
 
     def features(self, these: Sets, those: Sets) -> Features:
-        linked = self._links.features(these, those)
+        on_head, apart = (each.features(these, those)[each.name] for each in self._links)
         both_walk = np.outer(these @ self._is_walk > 0, those @ self._is_walk > 0)
-        return {self.name: ON_HEAD * linked["on head"] + APART * linked["apart"] + PASSERS_BY * both_walk}
+        return {self.name: ON_HEAD * on_head + APART * apart + PASSERS_BY * both_walk}
 
 
 def with_walks(

@@ -35,14 +35,11 @@ class Prior:
 class Links:
     """Links between single nodes, summed over two sets. Many say less than their sum."""
 
-    def __init__(
-        self, name: str, nodes: Nodes, links: dict[str, Iterable[Link]], most: float = np.inf
-    ) -> None:
-        self.name, self._most = name, most
-        self._links = {feature: both_ways(own, nodes) for feature, own in links.items()}
+    def __init__(self, name: str, nodes: Nodes, links: Iterable[Link], most: float = np.inf) -> None:
+        self.name, self._links, self._most = name, both_ways(links, nodes), most
 
     def features(self, these: Sets, those: Sets) -> Features:
-        return {feature: summed(links, these, those, self._worth) for feature, links in self._links.items()}
+        return {self.name: summed(self._links, these, those, self._worth)}
 
     def _worth(self, sums: Floats) -> Floats:
         return np.asarray(np.minimum(np.log(1 + sums), self._most))
@@ -91,13 +88,13 @@ def scene_cues(nodes: Nodes, cooccurrences: Sequence[Cooccurrence], shots: Seque
         cues += [
             LipCue("synchrony", nodes, ((m, m.synchrony) for m in cooccurrences)),
             LipCue("lip motion", nodes, ((m, m.motion) for m in cooccurrences)),
-            Links("rival", nodes, {"rival": rivals}),
+            Links("rival", nodes, rivals),
             ScreenTime(nodes, cooccurrences),
         ]
     cues += [
-        Links("camera view", nodes, {"camera view": _same_seats(nodes, shots)}, most=1.0),
-        Links("two faces", nodes, {"two faces": _simultaneous(live)}, most=1.0),
-        Links("two voices", nodes, {"two voices": _simultaneous(heard)}, most=1.0),
+        Links("camera view", nodes, _same_seats(nodes, shots), most=1.0),
+        Links("two faces", nodes, _simultaneous(live), most=1.0),
+        Links("two voices", nodes, _simultaneous(heard), most=1.0),
         Links("continuity", nodes, _neighbouring_turns(nodes, shots)),
     ]
     return cues
@@ -121,20 +118,15 @@ def _simultaneous(spans: dict[int, Span]) -> Iterator[Link]:
             yield nodes[one], nodes[other], 2 * min(1.0, times[one].overlap(times[other]))
 
 
-def _neighbouring_turns(nodes: Nodes, shots: Sequence[Shot]) -> dict[str, Iterable[Link]]:
-    """Turns that the speech detector hears as one voice or as two. Over a cut, hearing one says nothing."""
+def _neighbouring_turns(nodes: Nodes, shots: Sequence[Shot]) -> Iterator[Link]:
+    """Turns that the speech detector hears as one voice. Over a cut, that says nothing."""
     cuts = np.array([shot.span.start for shot in shots])
     shot_of = cuts.searchsorted([turn.span.middle for turn in nodes.turns])
-    same, changed = list[Link](), list[Link]()
     for one, turn in enumerate(nodes.turns):
         for other in range(one + 1, len(nodes.turns)):
             later = nodes.turns[other]
             gap = later.span.start - turn.span.end
             if gap >= CHANNEL_REACH_SECONDS or turn.channel is None:
                 break
-            link = nodes.of_turn(one), nodes.of_turn(other), 1 - max(gap, 0.0) / CHANNEL_REACH_SECONDS
-            if later.channel != turn.channel:
-                changed.append(link)
-            elif shot_of[one] == shot_of[other]:
-                same.append(link)
-    return {"one channel": same, "two channels": changed}
+            if later.channel == turn.channel and shot_of[one] == shot_of[other]:
+                yield nodes.of_turn(one), nodes.of_turn(other), 1 - max(gap, 0.0) / CHANNEL_REACH_SECONDS
