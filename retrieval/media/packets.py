@@ -44,6 +44,7 @@ class Packets:
         # To the clock, a stream is the one that had its job before.
         sounds = [stream for stream in programme if stream.type == "audio"]
         self._jobs = dict.fromkeys(programme, 0) | {stream: n for n, stream in enumerate(sounds, 1)}
+        self._ticks = {stream: float(stream.time_base or 0) for stream in programme}
         # The length that the header vouches for, or 0.
         self.promised_seconds = 0.0
         if container.format.name.split(",")[0] in _STATE_THEIR_LENGTH:
@@ -81,7 +82,7 @@ class Packets:
 
     def _mend(self, packet: "av.Packet[Any]", clock: Clock) -> None:
         assert packet.dts is not None
-        tick = float(packet.time_base)
+        tick = self._ticks[packet.stream]
         time = clock.place(self._jobs[packet.stream], packet.dts * tick, (packet.duration or 0) * tick)
         if ticks := round((time + self.origin) / tick) - packet.dts:
             packet.dts += ticks

@@ -51,8 +51,6 @@ def add_words(
     speech = find_speech(sound, Reporting(workers, progress, 0.0, FOUND))
     if not speech:
         return replace(evidence, turns=find_turns(), subtitles=written, stages=stages)
-    whisper = load_whisper(prepared_whisper(options), options.threads or 1)
-    listener = _Listener(whisper, sound, options, workers, progress)
 
     def with_track(track: SubtitleTrack) -> Evidence:
         return replace(evidence, turns=turns.result(), subtitles=(*written, track), stages=stages)
@@ -60,6 +58,8 @@ def add_words(
     # The voices are many small tasks, which fill any core that the recogniser's few large ones leave idle.
     with ThreadPoolExecutor(1) as aside:
         turns = aside.submit(find_turns)
+        whisper = load_whisper(prepared_whisper(options), options.threads or 1)
+        listener = _Listener(whisper, sound, options, workers, progress)
         if written and total(speech) > WINDOW_SECONDS:
             samples = spread(speech, SAMPLES_A_WINDOW * ceil(total(speech) / CHECKED_SECONDS), SAMPLE_SECONDS)
             track = listener.track(listener.hear(samples, FOUND, SAMPLED), turns.result())
