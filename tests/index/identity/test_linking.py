@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from index.experts.calibration import EXPERTS
 from index.experts.pooling import pools
 from index.identity.linking import people_like
 from index.identity.prior import Population
+from index.identity.scoring import Group, compare_looks
 from index.records.programme import Lips
 from index.storage.videos import File
 from index.upkeep.storing import store
@@ -120,6 +122,18 @@ def test_the_same_similarity_says_more_of_someone_who_is_known_from_many_videos(
         return EXPERTS["campplus"].log_odds(0.45, *one.against(known)[1:])
 
     assert known_from(16) > known_from(1) + 1 > 1
+
+
+def test_pairs_that_are_compared_at_once_get_what_each_gets_alone():
+    def group(who, take, *experts):
+        return Group.of(embedding(expert, who, take, likeness=0.6, reliability=0.8) for expert in experts)
+
+    groups = [group("a", "1", "sface"), group("a", "2", "sface", "campplus"), group("b", "3", "campplus")]
+    pairs = list(product(groups, groups))
+    for (one, other), looks in zip(pairs, compare_looks(pairs), strict=True):
+        shared = one.pools.keys() & other.pools.keys()
+        alone = sum(EXPERTS[name].compare(one.pools[name], other.pools[name]) for name in shared)
+        assert looks.log_odds == pytest.approx(alone, abs=1e-3)
 
 
 def with_lips(library, stem, tie, face="a", voice="a", speaking=0.9):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from index.records.answers import STILL_PICTURE
 from index.records.evidence import Recording, Turn
 from index.records.spans import Span, total
-from retrieval.association import associate
+from retrieval.association import associate, grouping
 from retrieval.association.cooccurrences import find_cooccurrences
 from retrieval.association.cues import gather_cues
 from retrieval.association.grouping import group
@@ -151,6 +151,15 @@ def test_a_long_programme_keeps_one_host_throughout():
         scene.shot("host", **{f"guest{guest}": "listens"}).shot(guest, host="listens")
     host, *guests = scene.figures()
     assert (len(host.tracks), len(host.turns), len(guests)) == (140, 140, 70)
+
+
+def test_joining_neighbours_first_gives_the_same_people(monkeypatch):
+    scene = Scene()
+    for who in ["ann", "bob", "cyd", "ann", "dee", "bob"] * 4:
+        scene.shot(who, **{who: "speaks"})
+    at_once = scene.roles()
+    monkeypatch.setattr(grouping, "NEIGHBOURHOODS", ((5, grouping.PLAIN), (20, 0.0)))
+    assert scene.roles() == at_once and len(at_once) == 4
 
 
 def test_unrecognisable_face_is_kept_only_if_it_stays():
