@@ -14,6 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from math import ceil
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -21,8 +22,8 @@ from benchmarks.timing import retrieve
 from index.records.evidence import Evidence
 from index.records.spans import Span
 from index.storage.serialisation import as_stored
-from index.storage.vectors import update_files
 from index.storage.videos import File
+from index.upkeep.inferring import finish_relinking
 from index.upkeep.storing import store
 from retrieval import Library
 from retrieval.association import associate
@@ -86,13 +87,15 @@ def fill(folder: Path, evidence: Evidence, hours: float) -> None:
     """The videos are stored with a poorer programme, so that a relink changes them all."""
     video = lengthened(evidence, 0.5, casts=1)
     poorer = associate(video, without=["lip motion"])
-    with Library(folder) as library:
+    # One regrouping ends a large batch anyway, so no time is spent on linking each video.
+    with Library(folder) as library, patch("index.corrections.replacing.link_figures"):
         for n in range(ceil(hours * 3600 / video.recording.seconds)):
             programme = replace(poorer, figures=tuple(recast(each, n % SERIES) for each in poorer.figures))
             file = File(Path(f"/archive/{n % SERIES}/{n}.ts"), str(n), str(n))
             with library._writing(create=True) as db:
-                update_files(db)
                 store(db, file, "{}", moved(video, 0, n % SERIES), programme)
+        with library._writing() as db:
+            finish_relinking(db)
 
 
 def time_relinking(folder: Path) -> None:
