@@ -5,6 +5,7 @@ from itertools import chain, permutations
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from index.records.evidence import Floats, Turn
 from index.records.spans import Span
@@ -21,6 +22,8 @@ FRAME_SECONDS, FIRST_FRAME = 270 / SAMPLE_RATE, 360 / SAMPLE_RATE
 HOP_FRAMES, WINDOW_FRAMES = 415, 589
 # Windows that go through the model together, which takes a quarter less time.
 BATCH = 4
+# Frames that are ranked at once, which bounds the memory that a long recording takes.
+BLOCK_FRAMES = 100_000
 # The probability from which a voice, or one more voice, counts as heard.
 SPEECH_THRESHOLD = 0.35
 # Its classes are the sets of up to two of three speakers.
@@ -47,10 +50,8 @@ class Segmentation:
             order = ORDERS[(votes[place].T @ active)[range(3), ORDERS].sum(axis=1).argmax()]
             votes[place] += weight * active[:, order]
             weights[place] += weight
-        activity = (votes / weights)[:frames]
-        # Windows that agree on how many speak but not on who must not cancel each other out.
-        voices = np.floor(activity.sum(axis=1, keepdims=True) + 1 - SPEECH_THRESHOLD)
-        speaking = (-activity).argsort(axis=1).argsort(axis=1) < voices
+        blocks = (slice(at, at + BLOCK_FRAMES) for at in range(0, len(votes), BLOCK_FRAMES))
+        speaking = np.concatenate([_speaking(votes[block] / weights[block]) for block in blocks])[:frames]
         turns = [
             Turn(span, channel=channel)
             for channel in range(3)
@@ -63,6 +64,12 @@ class Segmentation:
         windows = [_window(soundtrack, at * FRAME_SECONDS)[None] for at in starts]
         classes = np.exp(self._network.run(np.stack(windows))[0])
         return np.asarray(classes / classes.sum(axis=2, keepdims=True) @ SPEAKERS_OF_CLASS)
+
+
+def _speaking(activity: Floats) -> NDArray[np.bool_]:
+    """Windows that agree on how many speak but not on who must not cancel each other out."""
+    voices = np.floor(activity.sum(axis=1, keepdims=True) + 1 - SPEECH_THRESHOLD)
+    return np.asarray((-activity).argsort(axis=1).argsort(axis=1) < voices)
 
 
 def _window(soundtrack: Soundtrack, start: float) -> Floats:
