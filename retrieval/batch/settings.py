@@ -7,6 +7,9 @@ from pathlib import Path
 
 from index.records.answers import Video
 
+# Objects made between two searches for cycles. The usual 700 slow down association and loading analyses.
+YOUNG_OBJECTS = 50_000
+
 
 @dataclass(frozen=True)
 class Batch:

@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from index.errors import RetrieveError
 from retrieval.batch.notices import relayed
+from retrieval.batch.settings import YOUNG_OBJECTS
 from retrieval.options import Options
 
 if TYPE_CHECKING:
@@ -35,8 +36,6 @@ ONE_THREAD = dict.fromkeys(
 # Its thread caches hold the scraps beside the networks' aligned blocks, so that freed blocks are not
 # reused and memory grows with every minute of video.
 ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=0"}
-# Objects made between two searches for cycles. The usual 700 slow down imports and association.
-YOUNG_OBJECTS = 50_000
 # Progress is passed on in steps of at least this much.
 PROGRESS_STEP = 1e-4
 # Waiting is counted in short steps, so that time spent suspended is not held against a file.

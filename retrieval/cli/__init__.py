@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from index.errors import RetrieveError
+from retrieval.batch.settings import YOUNG_OBJECTS
 from retrieval.cli import corrections, export, indexing, listing, reporting, searching, serve, upkeep
 from retrieval.cli.output import say
 
@@ -49,6 +50,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(YOUNG_OBJECTS)
     # Searching every object for cycles on the way out would only delay the end of a query.
     atexit.register(gc.freeze)
     try:

@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field
 from index.records.spans import Span
 from retrieval.api import Hit, Library, RetrieveError, Role, Video
 from retrieval.batch.recipe import stamp_of
+from retrieval.web.analyses import analysis_of
 from retrieval.web.parameters import Closed, OneVideo, Seconds
 
 if TYPE_CHECKING:
@@ -91,8 +92,7 @@ def list_faces(
     library: Closed, video: OneVideo, start: Seconds, end: Seconds, unseen: bool = False
 ) -> list[Face]:
     """How each face moves in this time. With `unseen`, those who are only heard come too, with no path."""
-    with library:
-        analysis = library.analysis(video)
+    analysis = analysis_of(library, video)
     hits = [hit for hit in analysis.hits if hit.span.overlap(Span(start, end))]
     return [
         _face(hit, analysis.evidence.tracks[track])

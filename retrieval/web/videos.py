@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from retrieval.api import Role
 from retrieval.exports.documents.owners import speaker_names
 from retrieval.exports.documents.transcript import utterances
+from retrieval.web.analyses import analysis_of
 from retrieval.web.parameters import Closed, InScope, OneVideo, Paged, Words
 from retrieval.web.playback import present_copy
 from retrieval.web.shapes import Page, Person, Quote, Text, Video
@@ -70,8 +71,7 @@ def get_timeline(library: Closed, video: OneVideo) -> Timeline:
 @router.get("/videos/{video}/transcript")
 def get_transcript(library: Closed, video: OneVideo) -> list[Utterance]:
     """Its subtitles or recognised words, in order of time, each with its speaker."""
-    with library:
-        analysis = library.analysis(video)
+    analysis = analysis_of(library, video)
     ids = {name: person for person, name in speaker_names(analysis.hits).items()}
     return [
         Utterance(start=span.start, end=span.end, text=text, person=ids.get(speaker))

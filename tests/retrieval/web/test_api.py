@@ -12,7 +12,7 @@ from PIL import Image
 
 from index.storage.videos import File
 from index.upkeep.storing import store
-from retrieval import Query
+from retrieval import Library, Query
 from retrieval.exports.fields import hit_fields
 from retrieval.web import downloads
 from tests.made_up import analysis, embedding, part
@@ -225,3 +225,15 @@ def test_photo_with_no_face_gets_a_message(client, library, models):
     Image.new("RGB", (200, 200), "grey").save(photo := io.BytesIO(), "JPEG")
     answer = client.post("/api/photo", content=photo.getvalue())
     assert answer.json()["detail"].startswith("This photo: no face")
+
+
+def test_an_analysis_is_loaded_once_until_the_library_changes(client, library, monkeypatch):
+    loads, load = [], Library.analysis
+    monkeypatch.setattr(Library, "analysis", lambda *given: loads.append(given) or load(*given))
+
+    def names():
+        return {face["name"] for face in client.get("/api/videos/1/faces?start=0&end=1").json()}
+
+    assert names() == names() == {"Ann Lee"} and len(loads) == 1
+    library.name("p1", "Anne Leigh")
+    assert names() == {"Anne Leigh"}
