@@ -10,7 +10,7 @@ from index.corrections.erasing.prose import Lexicon
 from index.corrections.erasing.recognising import Reader, holds_name
 from index.corrections.erasing.screening import erase, names_in
 from index.corrections.erasing.spellings import Spelling, spelling_of
-from index.corrections.erasing.striking import pictured_writings, touches
+from index.corrections.erasing.striking import pictured_writings, touching
 from index.corrections.erasing.traces import Erasure, salt_of, save_erasure, save_spelling
 from index.corrections.erasing.writings import Written
 from index.corrections.log import log_edit
@@ -121,7 +121,8 @@ def _erase_from(
         lines |= Reader(called, written.prose, lexicon).lines(True, others)
     if spots or lines:
         named, heard = written.parts(lines), [spot.span for spot in spots if spot.role is not Role.SILENT]
-        speech = [turn.span for turn in evidence.turns if touches(turn.span, heard)]
+        turns = [turn.span for turn in evidence.turns]
+        speech = [turns[n] for n in sorted(touching(turns, heard))]
         erasure = Erasure(spots, pictured_writings(evidence, programme, named), speech)
         save_erasure(db, video.content, edit, erasure)
         rewrite_analysis(db, number, *erase(evidence, programme, [erasure], named))

@@ -80,6 +80,14 @@ def total(spans: Iterable[Span]) -> float:
     return sum(span.seconds for span in union(spans))
 
 
+def overlapping(spans: Sequence[Span], others: Sequence[Span]) -> list[list[int]]:
+    """For each span, the positions of the others that share some time with it, in order."""
+    found: list[list[int]] = [[] for _ in spans]
+    for one, other in sorted(overlapping_pairs(spans, others)):
+        found[one].append(other)
+    return found
+
+
 def overlapping_pairs(first: Sequence[Span], second: Sequence[Span]) -> Iterator[tuple[int, int]]:
     """The positions of every two spans, one from each list, that share some time."""
     sides = first, second

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from index.records.answers import Role
 from index.records.box import Box
-from index.records.spans import Span, total
+from index.records.spans import Span, overlapping, total
 from index.storage.database import Database
 
 # The hits selected, as text for `read_spots`.
@@ -68,11 +68,13 @@ def same_face(first: Box | None, second: Box | None) -> bool:
 def matching(marked: Sequence[Spot], spots: Sequence[Spot]) -> Iterator[Spot]:
     """Those of an analysis's `spots` that show whoever was marked, perhaps in another analysis."""
     unchanged, renumbered = set(spots), {spot.place: spot for spot in spots}
+    moved = [mark for mark in marked if mark.place not in renumbered]
+    at_once = iter(overlapping([mark.span for mark in moved], [spot.span for spot in spots]) if moved else ())
     for mark in marked:
         if mark.place in renumbered:
             yield mark if mark in unchanged else renumbered[mark.place]
             continue
-        near = [spot for spot in spots if spot.span.start < mark.span.end and mark.span.start < spot.span.end]
+        near = [spots[n] for n in next(at_once)]
         faces = [
             spot
             for spot in near

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from index.corrections.erasing.striking import touches, without_pictures, without_words
+from index.corrections.erasing.striking import touches, touching, without_pictures, without_words
 from index.corrections.erasing.traces import Erasure
-from index.corrections.erasing.writings import Place, writing_of
+from index.corrections.erasing.writings import Place, found_at, writing_of
 from index.records.answers import Role
 from index.records.evidence import Evidence, Followed, Walk
 from index.records.programme import Figure, Programme
-from index.records.spans import Span, intersect, total
+from index.records.spans import Span, intersect, overlapping_pairs, total
 from index.storage.figures import programme_spots
 from index.storage.spots import Spot, matching, same_face
 
@@ -22,7 +22,8 @@ def names_at(programme: Programme, erasure: Erasure) -> set[str]:
     kept, gone, _ = _part(programme, erasure)
     names = {figure.naming.name for figure in gone if figure.naming}
     names -= {figure.naming.name for figure in kept if figure.naming}
-    return names | {each.name for each in programme.mentions if writing_of(each).is_among(erasure.writings)}
+    there = found_at(list(map(writing_of, programme.mentions)), erasure.writings)
+    return names | {each.name for each, found in zip(programme.mentions, there, strict=True) if found}
 
 
 def erase_presence(evidence: Evidence, programme: Programme, erasure: Erasure) -> tuple[Evidence, Programme]:
@@ -33,9 +34,9 @@ def erase_presence(evidence: Evidence, programme: Programme, erasure: Erasure) -
     heard = [spot.span for spot in places if spot.role is not Role.SILENT]
 
     tracks = {n for figure in gone for n in figure.tracks}
-    tracks |= {n for n, track in enumerate(evidence.tracks) if _shows(track, seen)}
+    tracks |= _showing(evidence.tracks, seen)
     walks = {n for figure in gone for n in figure.walks}
-    walks |= {n for n, walk in enumerate(evidence.walks) if _shows(walk, seen)}
+    walks |= _showing(evidence.walks, seen)
     turns = _their_speech([turn.span for turn in evidence.turns], "turns", kept, gone, heard)
     said = _their_speech([each.span for each in programme.subtitles], "subtitles", kept, gone, heard)
 
@@ -44,8 +45,8 @@ def erase_presence(evidence: Evidence, programme: Programme, erasure: Erasure) -
         evidence, programme, said, _unplaced_lines(evidence, programme, heard)
     )
     # Their voice is mixed into any turn that overlaps theirs.
-    spoken = [evidence.turns[n].span for n in turns]
-    mixed = (replace(turn, embeddings=()) if touches(turn.span, spoken) else turn for turn in evidence.turns)
+    over = touching([turn.span for turn in evidence.turns], [evidence.turns[n].span for n in turns])
+    mixed = (replace(turn, embeddings=()) if n in over else turn for n, turn in enumerate(evidence.turns))
     evidence = replace(without_pictures(evidence, [spot.span for spot in seen]), turns=tuple(mixed))
     return _without_nodes(evidence, programme, tracks, turns, walks)
 
@@ -75,7 +76,7 @@ def _their_speech(
     spans: Sequence[Span], kind: str, kept: Sequence[Figure], gone: Sequence[Figure], heard: Sequence[Span]
 ) -> set[int]:
     """The turns or subtitles that are theirs, or that lie in their speech and in no hit that stays."""
-    theirs = {n for n, span in enumerate(spans) if touches(span, heard)}
+    theirs = touching(spans, heard)
     for figure in kept:
         speech = [each.span for each in figure.appearances if each.role is not Role.SILENT]
         theirs -= {
@@ -95,9 +96,8 @@ def _unplaced_lines(evidence: Evidence, programme: Programme, heard: Sequence[Sp
         (t, c, n)
         for t, track in enumerate(evidence.subtitles)
         if track.aligned or t not in fitted
-        for c, cue in enumerate(track.cues)
-        if touches(cue.span, heard if track.aligned else near)
-        for n in range(len(cue.lines))
+        for c in touching([cue.span for cue in track.cues], heard if track.aligned else near)
+        for n in range(len(track.cues[c].lines))
     } - placed
 
 
@@ -129,13 +129,13 @@ def _renumbered(count: int, removed: set[int]) -> dict[int, int]:
     return {old: new for new, old in enumerate(n for n in range(count) if n not in removed)}
 
 
-def _shows(seen: Followed, spots: Sequence[Spot]) -> bool:
-    boxes = (
-        (seen.box_at(spot.span.middle), spot.box)
-        for spot in spots
-        if spot.box and touches(seen.span, [spot.span])
-    )
-    return any(
-        same_face(box, marked) or (isinstance(seen, Walk) and box.is_headed_by(marked))
-        for box, marked in boxes
-    )
+def _showing(followed: Sequence[Followed], spots: Sequence[Spot]) -> set[int]:
+    at_once = overlapping_pairs([each.span for each in followed], [spot.span for spot in spots])
+    return {n for n, spot in at_once if _shows(followed[n], spots[spot])}
+
+
+def _shows(seen: Followed, spot: Spot) -> bool:
+    if not spot.box or not touches(seen.span, spot.span):
+        return False
+    box = seen.box_at(spot.span.middle)
+    return same_face(box, spot.box) or (isinstance(seen, Walk) and box.is_headed_by(spot.box))

@@ -11,6 +11,7 @@ from index.corrections.erasing.writings import (
     Named,
     Place,
     Writing,
+    found_at,
     subtitles_without,
     text_without,
     writing_of,
@@ -18,7 +19,7 @@ from index.corrections.erasing.writings import (
 from index.records.evidence import Evidence
 from index.records.mentions import Mention
 from index.records.programme import Naming, Programme
-from index.records.spans import Span
+from index.records.spans import Span, overlapping_pairs
 
 Said = TypeVar("Said", Mention, Naming)
 
@@ -39,14 +40,13 @@ def strike(
     heard = [
         each.span for each in programme.mentions if each.source == "speech" and each.name in named.strings
     ]
-    said = {n for n, each in enumerate(programme.subtitles) if Writing(WORDS, each.span).is_among(writings)}
-    lines = {
-        (t, c, n)
-        for t, track in enumerate(evidence.subtitles)
-        for c, cue in enumerate(track.cues)
-        if Writing(CUE, cue.span).is_among(writings) or (track.recogniser and touches(cue.span, heard))
-        for n in range(len(cue.lines))
-    }
+    there = found_at([Writing(WORDS, each.span) for each in programme.subtitles], writings)
+    said, lines = {n for n, found in enumerate(there) if found}, set[Place]()
+    for t, track in enumerate(evidence.subtitles):
+        spans = [cue.span for cue in track.cues]
+        cues = {c for c, found in enumerate(found_at([Writing(CUE, s) for s in spans], writings)) if found}
+        cues |= touching(spans, heard if track.recogniser else [])
+        lines |= {(t, c, n) for c in cues for n in range(len(track.cues[c].lines))}
     evidence, programme = without_words(evidence, programme, said | named.subtitles, lines | named.lines)
 
     labels = named.strings | {each.label for each in programme.mentions if each.name in named.strings}
@@ -83,13 +83,19 @@ def without_words(
 
 
 def without_pictures(evidence: Evidence, spans: Sequence[Span]) -> Evidence:
-    shots = (replace(shot, thumbnail=b"") if touches(shot.span, spans) else shot for shot in evidence.shots)
+    shown = touching([shot.span for shot in evidence.shots], spans)
+    shots = (replace(shot, thumbnail=b"") if n in shown else shot for n, shot in enumerate(evidence.shots))
     return replace(evidence, shots=tuple(shots))
 
 
-def touches(span: Span, others: Sequence[Span]) -> bool:
+def touching(spans: Sequence[Span], others: Sequence[Span]) -> set[int]:
+    """The positions of the spans that share time with any of the others."""
+    return {n for n, other in overlapping_pairs(spans, others) if touches(spans[n], others[other])}
+
+
+def touches(span: Span, other: Span) -> bool:
     # Stored times are rounded to a millisecond.
-    return any(span.overlap(other) > 0.001 for other in others)
+    return span.overlap(other) > 0.001
 
 
 def _without(readings: Iterable[Said], named: Named) -> Iterator[Said]:

@@ -8,7 +8,7 @@ from index.records.box import Box
 from index.records.evidence import Evidence
 from index.records.mentions import Mention
 from index.records.programme import Naming, Programme
-from index.records.spans import Span
+from index.records.spans import Span, overlapping
 from index.records.subtitles import CueLine, SubtitleTrack
 from index.records.text import TextLine
 
@@ -38,8 +38,15 @@ class Writing:
             return self.box.iou(other.box) > 0 and shared >= min(lengths) / 2
         return self.span == other.span or shared > max(lengths) / 2
 
-    def is_among(self, others: Sequence["Writing"]) -> bool:
-        return any(map(self.is_at, others))
+
+def found_at(places: Sequence[Writing], writings: Sequence[Writing]) -> list[list[Writing]]:
+    """For each place, the writings that are there."""
+    # A mention may have no length.
+    spans = ([Span(w.span.start, w.span.end + 1) for w in side] for side in (places, writings))
+    return [
+        [writings[n] for n in near if place.is_at(writings[n])]
+        for place, near in zip(places, overlapping(*spans), strict=True)
+    ]
 
 
 def writing_of(mention: Mention) -> Writing:
@@ -104,15 +111,15 @@ def text_without(
     marked = [writing for writing in writings if writing.source == TEXT]
     around = [Writing(TEXT, w.span, _with_title(w.box)) for w in writings if w.source == "caption" and w.box]
     spared = [Writing(TEXT, mention.span, mention.box) for mention in kept if mention.box]
-    places = (Writing(TEXT, line.span, line.box) for line in text)
-    return [
-        line
-        for line, place in zip(text, places, strict=True)
-        if not any(place.is_at(w) and _is_on(line.box, w.box) for w in marked)
-        and not (
-            place.is_among(around) and not any(place.is_at(w) and _is_on(line.box, w.box) for w in spared)
-        )
-    ]
+    places = [Writing(TEXT, line.span, line.box) for line in text]
+
+    def lying_on(others: list[Writing]) -> set[int]:
+        found = enumerate(found_at(places, others))
+        return {n for n, there in found if any(_is_on(text[n].box, each.box) for each in there)}
+
+    titles = {n for n, there in enumerate(found_at(places, around)) if there}
+    gone = lying_on(marked) | (titles - lying_on(spared))
+    return [line for n, line in enumerate(text) if n not in gone]
 
 
 def subtitles_without(tracks: Sequence[SubtitleTrack], lines: Collection[Place]) -> Iterator[SubtitleTrack]:

@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from index.records.spans import Span, intersect, overlapping_pairs, subtract, total, union
+from index.records.spans import Span, intersect, overlapping, overlapping_pairs, subtract, total, union
 
 spans = st.lists(
     st.builds(lambda start, length: Span(start, start + length), st.integers(0, 40), st.integers(0, 9))
@@ -33,6 +33,7 @@ def test_union_leaves_no_gap_shorter_than_the_bridge(some, bridge):
 def test_overlapping_pairs_are_those_that_share_time(first, second):
     expected = [(i, j) for i, one in enumerate(first) for j, other in enumerate(second) if one.overlap(other)]
     assert sorted(overlapping_pairs(first, second)) == expected
+    assert [(i, j) for i, others in enumerate(overlapping(first, second)) for j in others] == expected
 
 
 @given(st.lists(st.integers(-5, 30)))
