@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import product
 
 from index.records.answers import STILL_PICTURE, Role
@@ -14,6 +14,8 @@ from index.storage.database import Database
 
 # The latest shared videos say enough.
 MOST_VIDEOS = 16
+# The figures whose hits are kept in memory.
+KEPT_FIGURES = 20_000
 # Two faces or two voices that are there together for longer than this are two people.
 AT_ONCE_SECONDS = 0.5
 # The speech detector sometimes hears two in one.
@@ -39,20 +41,22 @@ class _Presence:
 class SharedVideos:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._cast = lru_cache(maxsize=4 * MOST_VIDEOS)(self._load)
+        self._presence = lru_cache(maxsize=KEPT_FIGURES)(self._load)
+        self._figures = cache(partial(db.column, "SELECT id FROM figures WHERE video = ?"))
 
     def log_odds(self, ours: set[int], theirs: set[int], videos: Iterable[int]) -> float:
         """With the prior. A face and a voice that keep coming together are one. Videos share faults."""
         against, lips = 0.0, []
-        for cast in map(self._cast, sorted(videos)[-MOST_VIDEOS:]):
-            for one, other in product(*([cast[f] for f in cast if f in side] for side in (ours, theirs))):
+        for cast in map(self._figures, sorted(videos)[-MOST_VIDEOS:]):
+            sides = ([self._presence(f) for f in cast if f in side] for side in (ours, theirs))
+            for one, other in product(*sides):
                 against = min(against, _against(one, other))
                 lips += [*_lips(one, other), *_lips(other, one)]
         return against + (sum(lips) / len(lips) ** 0.25 if lips else UNTIED)
 
     def partners(self, video: int) -> Iterator[tuple[int, int]]:
         """The figures of a video that are a face and a voice which its lips may be making."""
-        cast = self._cast(video)
+        cast = {figure: self._presence(figure) for figure in self._figures(video)}
         moving = [(n, Span(*lips[:2])) for n, own in cast.items() for lips in own.lips if lips.log_odds > 0]
         heard = [(n, span) for n, own in cast.items() for span in own.heard]
         at_once = overlapping_pairs([span for _, span in moving], [span for _, span in heard])
@@ -60,20 +64,15 @@ class SharedVideos:
             if face != voice and sum(_lips(cast[face], cast[voice])) > 0:
                 yield face, voice
 
-    def _load(self, video: int) -> dict[int, _Presence]:
-        cast = {}
-        sql = "SELECT id, recast.hits FROM figures LEFT JOIN recast ON figure = id WHERE video = ?"
-        for figure, own in self._db.rows(sql, video):
-            cast[figure] = presence = _Presence()
-            for hit in (
-                json.loads(own) if own else self._db.rows("SELECT * FROM hits WHERE figure = ?", figure)
-            ):
-                span = Span(hit["start"], hit["end"])
-                presence.seen += [span] * (hit["role"] != Role.OFFSCREEN and STILL_PICTURE not in hit["cues"])
-                presence.heard += [span] * (hit["role"] != Role.SILENT)
-                presence.lips += [Lips(*each) for each in json.loads(hit["lips"] or "[]")]
-            presence.heard = union(presence.heard)
-        return cast
+    def _load(self, figure: int) -> _Presence:
+        presence, own = _Presence(), self._db.value("SELECT hits FROM recast WHERE figure = ?", figure)
+        for hit in json.loads(own) if own else self._db.rows("SELECT * FROM hits WHERE figure = ?", figure):
+            span = Span(hit["start"], hit["end"])
+            presence.seen += [span] * (hit["role"] != Role.OFFSCREEN and STILL_PICTURE not in hit["cues"])
+            presence.heard += [span] * (hit["role"] != Role.SILENT)
+            presence.lips += [Lips(*each) for each in json.loads(hit["lips"] or "[]")]
+        presence.heard = union(presence.heard)
+        return presence
 
 
 def _against(one: _Presence, other: _Presence) -> float:
