@@ -10,7 +10,7 @@ from retrieval.association.cooccurrences import find_cooccurrences
 from retrieval.association.cues import gather_cues
 from retrieval.association.cues.labels import caption_cue, name_cue
 from retrieval.association.figures import draw_figures
-from retrieval.association.grouping import bonds, group, part, regroup, weigh
+from retrieval.association.grouping import bonds, group, group_again, part, weigh
 from retrieval.association.lag import LagModel
 from retrieval.association.naming import attach_mentions, choose_names
 from retrieval.association.nodes import Nodes
@@ -39,7 +39,7 @@ def associate(evidence: Evidence, without: Collection[str] = ()) -> Programme:
     claims = attach_mentions(mentions, evidence.shots, nodes, cooccurrences, groups)
     named = (name_cue(nodes, claims, groups), caption_cue(nodes, claims, groups))
     if more := [cue for cue in named if cue and cue.name not in without]:
-        groups = regroup(cues, more, groups, nodes)
+        groups = group_again(cues, more, groups, nodes)
         cues += more
 
     vouched = {groups[claim.node] for claim in claims if claim.confidence >= NAMING_CONFIDENCE}

@@ -27,6 +27,7 @@ CERTAIN = 9.0
 # A node moves only for this much gain, so that it cannot swing back and forth.
 MOVE_MARGIN = 1.0
 RECONSIDERATIONS = 2
+# A join this sure need not wait for those elsewhere.
 PLAIN = 3.0
 # Comparing all with all takes the square of the time. So joins are first made among so many nodes that are
 # near in time, from these log-odds. The second is about two hours.
@@ -54,7 +55,7 @@ def group(cues: Sequence[Cue], nodes: Nodes) -> Groups:
     return _settle(cues, _join_all(cues, nodes.given_groups(), everyone, nodes), everyone, nodes)
 
 
-def regroup(cues: Sequence[Cue], more: Sequence[Cue], earlier: Groups, nodes: Nodes) -> Groups:
+def group_again(cues: Sequence[Cue], more: Sequence[Cue], earlier: Groups, nodes: Nodes) -> Groups:
     """With more cues. A group that they speak against is broken up, and the others may still grow."""
     members, cues = _members(earlier), [*cues, *more]
     loose = (_paired(more, members, members) < 0)[earlier]
